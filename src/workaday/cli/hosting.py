@@ -1,0 +1,96 @@
+"""Commands that serve episodes to an outside agent: play and serve."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workaday.cli.options import Brief, KeyText, Out, Port, WorldName
+
+MIN_TOKEN_LENGTH = 16
+
+
+def play(
+    world: WorldName,
+    seed: Annotated[int, typer.Option(help="The public seed number.")],
+    out: Out,
+    brief: Brief = "request",
+    twin: Annotated[bool, typer.Option("--twin", help="Play the seed's twin.")] = False,
+    key: KeyText = None,
+    agent: Annotated[str, typer.Option(help="The player's name in the results.")] = "player",
+    stdio: Annotated[
+        bool, typer.Option("--stdio", help="Speak JSON lines on standard input and output.")
+    ] = False,
+    port: Port = None,
+    desk: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Put BRIEF.md and a connected `wa` in this folder.")
+    ] = None,
+) -> None:
+    """Serve one episode to a person or an outside agent."""
+    from workaday.kernel import load_world
+    from workaday.keys import find_key
+    from workaday.runs.folder import RunFolder, row_of, shared_settings
+    from workaday.runs.keeper import FolderKeeper
+    from workaday.serve import sitting
+    from workaday.serve.host import Start
+
+    if stdio and (desk or port is not None):
+        raise typer.BadParameter("it cannot be combined with --desk or --port", param_hint="--stdio")
+    if desk and out.resolve().is_relative_to(desk.resolve()):
+        raise typer.BadParameter(
+            "the run folder holds the private seed, so keep it off the desk", param_hint="--out"
+        )
+    found, world_key = load_world(world), find_key(key)
+    header = found.header(world_key, seed, brief=brief, agent=agent)
+    with RunFolder.writing(out, shared_settings("play", header)) as folder:
+        keeper = FolderKeeper(folder, world_key, agent)
+        episode = keeper.resume_or_start(Start(world, seed, brief, twin))
+        if stdio:
+            sitting.on_pipes(episode, keeper, sys.stdin.buffer, sys.stdout.buffer)
+            return  # standard error may be the agent's too, so the score goes only to the folder
+        sitting.on_socket(episode, keeper, port, desk)
+
+    from rich.console import Console
+
+    from workaday.reports.terminal import scorecard
+
+    Console().print(scorecard(row_of(episode)))
+
+
+def serve(out: Out, key: KeyText = None, port: Port = None) -> None:
+    """Serve many episodes over JSON lines, until interrupted.
+
+    Prints the address and the operator's token as one line of JSON. WORKADAY_TOKEN sets the token.
+    """
+    import json
+    import resource
+    import secrets
+
+    import uvloop
+
+    from workaday.kernel import WorkadayError
+    from workaday.keys import find_key
+    from workaday.runs.folder import RunFolder
+    from workaday.runs.keeper import FolderKeeper
+    from workaday.serve.host import Host
+    from workaday.serve.lines import interrupt, listen
+
+    token = os.environ.get("WORKADAY_TOKEN") or secrets.token_hex(16)
+    if len(token) < MIN_TOKEN_LENGTH:
+        raise WorkadayError(
+            f"WORKADAY_TOKEN needs at least {MIN_TOKEN_LENGTH} characters: agents could guess it."
+        )
+    world_key = find_key(key)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)  # each open episode holds its journal open
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft if hard == resource.RLIM_INFINITY else hard, hard))
+
+    async def until_interrupted(host: Host) -> None:
+        stop = interrupt()
+        async with listen(host, port) as address:
+            print(json.dumps({"address": address, "token": token}), flush=True)
+            await stop.wait()
+
+    with RunFolder.writing(out, {"command": "serve", "key_fingerprint": world_key.fingerprint}) as folder:
+        uvloop.run(until_interrupted(Host(FolderKeeper(folder, world_key, "client"), token)))

@@ -1,0 +1,110 @@
+"""Commands that read worlds and stored runs: list, report, replay and regrade."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from workaday.cli.options import Folder, Json
+
+
+def list_worlds(as_json: Json = False) -> None:
+    """List the worlds, with their briefs, checks and policies."""
+    import json
+    import textwrap
+
+    from workaday.kernel import load_world, world_names
+
+    worlds = [load_world(name) for name in world_names()]
+    if as_json:
+        listing = [
+            {
+                "name": world.name,
+                "revision": world.revision,
+                "briefs": list(world.briefs),
+                "checks": [
+                    {"name": c.name, "judged": c.judged, "family": c.family, "description": c.description}
+                    for c in world.grader.checks
+                ],
+                "policies": [
+                    {"name": p.name, "kind": p.kind, "description": p.description} for p in world.policies
+                ],
+            }
+            for world in worlds
+        ]
+        print(json.dumps(listing, indent=2))
+        return
+    for world in worlds:
+        print(f"{world.name} (revision {world.revision}): {world.__doc__}")
+        parts = {
+            "briefs": world.briefs,
+            "checks": [check.name + "(judged)" * check.judged for check in world.grader.checks],
+        }
+        for kind in dict.fromkeys(policy.kind for policy in world.policies):
+            parts[kind] = [policy.name for policy in world.policies if policy.kind == kind]
+        for label, names in parts.items():
+            print(
+                textwrap.fill(
+                    f"  {label:8}{', '.join(names)}", 100, subsequent_indent=" " * 10, break_on_hyphens=False
+                )
+            )
+
+
+def report(
+    folders: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Run folders.")],
+    episodes: Annotated[
+        bool, typer.Option("--episodes", help="Also give each episode's checks and reasons.")
+    ] = False,
+) -> None:
+    """Sum up run folders by world, brief and agent."""
+    from rich.console import Console
+
+    from workaday.reports import terminal
+    from workaday.runs.folder import RunFolder
+
+    distinct = {path.resolve(): path for path in folders}.values()
+    rows = [row for path in distinct for row in RunFolder(path).rows()]
+    console = Console()
+    for row in rows if episodes else ():
+        console.print(terminal.scorecard(row))
+    console.print(terminal.report(rows))
+
+
+def replay(folder: Folder) -> None:
+    """Play every journal again, and name the first step that differs."""
+    from rich.console import Console
+
+    from workaday.reports.terminal import plain
+    from workaday.runs import audit
+
+    problems = dict(audit.replay(folder))
+    for name, problem in problems.items():
+        if problem:
+            Console().print(plain(f"{name}: {problem}"), soft_wrap=True)
+    identical = sum(problem is None for problem in problems.values())
+    print(f"{identical} of {len(problems)} episodes replay identically.")
+    if identical < len(problems):
+        raise typer.Exit(1)
+
+
+def regrade(folder: Folder) -> None:
+    """Grade the stored evidence again, and list what changed."""
+    from rich.console import Console
+
+    from workaday.reports.terminal import plain
+    from workaday.runs import audit
+
+    pairs = audit.regrade(folder)
+    changed = 0
+    for old, new in pairs:
+        before = {check.name: check.credit for check in old.checks}
+        moved = [
+            f"{c.name} {before.get(c.name)} -> {c.credit}"
+            for c in new.checks
+            if before.get(c.name) != c.credit
+        ]
+        if moved or old.reward != new.reward:
+            changed += 1
+            line = "; ".join([f"{new.episode}: reward {old.reward} -> {new.reward}", *moved])
+            Console().print(plain(line), soft_wrap=True)
+    print(f"Regraded {len(pairs)} episodes; {changed} changed.")

@@ -1,0 +1,1 @@
+"""Run folders, and the work done on them: running, replaying, regrading and certifying."""

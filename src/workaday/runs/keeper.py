@@ -1,0 +1,51 @@
+"""Keeps served episodes in a run folder."""
+
+from collections import Counter
+
+from msgspec.structs import replace
+
+from workaday.kernel import Episode, Header, Key, load_world
+from workaday.runs.folder import RunFolder, episode_name, row_of
+from workaday.serve.host import Start
+
+
+class FolderKeeper:
+    def __init__(self, folder: RunFolder, key: Key, agent: str) -> None:
+        self._folder = folder
+        self._key = key
+        self._agent = agent
+        self._attempts: Counter[str] = Counter()
+
+    def start(self, start: Start) -> Episode:
+        return self._folder.start(self._next_attempt(self._header(start)))
+
+    def resume_or_start(self, start: Start) -> Episode:
+        """Go on with this seed's last attempt if it was cut off, and otherwise begin the next."""
+        header = self._next_attempt(self._header(start))
+        if header.attempt > 1:
+            last = self._folder.record(episode_name(replace(header, attempt=header.attempt - 1)))
+            if last.end is None:
+                resumed = self._folder.restore(last)
+                if not resumed.done:
+                    return resumed
+                self.ended(resumed)
+        return self._folder.start(header)
+
+    def fork(self, episode: Episode) -> Episode:
+        record = episode.past()
+        return self._folder.restore(replace(record, header=self._next_attempt(record.header)))
+
+    def ended(self, episode: Episode) -> None:
+        self._folder.add_row(row_of(episode))
+
+    def _header(self, start: Start) -> Header:
+        world = load_world(start.world)
+        return world.header(self._key, start.seed, brief=start.brief, twin=start.twin, agent=self._agent)
+
+    def _next_attempt(self, header: Header) -> Header:
+        series = episode_name(replace(header, attempt=0))
+        while True:
+            self._attempts[series] += 1
+            header = replace(header, attempt=self._attempts[series])
+            if not self._folder.journal_path(episode_name(header)).exists():
+                return header

@@ -1,0 +1,1 @@
+"""Episodes behind JSON lines: the host, its transports and the `wa` client."""

@@ -1,0 +1,193 @@
+"""The episode host: who may do what to which episode, one JSON line at a time."""
+
+import asyncio
+import hmac
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated, Any, Literal, Protocol
+
+import msgspec
+
+from workaday.kernel import Episode, Reply, WorkadayError
+from workaday.kernel.errors import excerpt
+from workaday.serve.shell import run_command
+
+MAX_WAITING_EPISODES = 4096  # each holds a thread only while an outside party is answering it
+
+
+class Request(msgspec.Struct, forbid_unknown_fields=True):
+    id: int | Annotated[str, msgspec.Meta(max_length=200)] | None = None
+    tool: str | None = None
+    args: msgspec.Raw = msgspec.Raw(b"{}")
+    argv: list[str] | None = None
+    op: Literal["start", "fork", "grade", "close"] | None = None
+    token: str | None = None
+
+
+class Response(msgspec.Struct, omit_defaults=True):
+    id: int | str | None
+    ok: bool
+    text: str
+    done: bool
+    data: Any = None
+
+
+class Start(msgspec.Struct, forbid_unknown_fields=True):
+    world: str
+    seed: int
+    brief: str = "request"
+    twin: bool = False
+
+
+class Target(msgspec.Struct, forbid_unknown_fields=True):
+    episode: str
+
+
+class Keeper(Protocol):
+    """Makes the host's episodes and stores their results."""
+
+    def start(self, start: Start) -> Episode: ...
+    def fork(self, episode: Episode) -> Episode: ...
+    def ended(self, episode: Episode) -> None: ...
+
+
+class Caller:
+    """One connection. It keeps the last token that it was given."""
+
+    __slots__ = ("token",)
+
+    def __init__(self, token: str = "") -> None:
+        self.token = token
+
+
+_decode = msgspec.json.Decoder(Request).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def refusal(text: str, request_id: int | str | None = None) -> bytes:
+    return _encode(Response(request_id, False, text, False)) + b"\n"
+
+
+class Host:
+    def __init__(
+        self, keeper: Keeper, operator_token: str | None = None, on_end: Callable[[], object] = lambda: None
+    ) -> None:
+        """Without an operator's token, nobody can start, fork or grade over the wire."""
+        self._keeper = keeper
+        self._on_end = on_end
+        self._operator_token = operator_token
+        self._episodes: dict[str, Episode] = {}
+        self._turns: dict[str, asyncio.Lock] = {}
+        self._threads = ThreadPoolExecutor(MAX_WAITING_EPISODES)
+
+    def admit(self, episode: Episode) -> str:
+        """Serve an episode. Returns the token that reaches its tools and nothing else."""
+        token = secrets.token_hex(16)
+        self._episodes[token] = episode
+        if episode.header.parties:
+            self._turns[token] = asyncio.Lock()
+        return token
+
+    def answer(self, line: bytes, caller: Caller) -> bytes | Awaitable[bytes]:
+        """The reply to one line: at once, or later if it may have to wait for an outside party."""
+        try:
+            request = _decode(line)
+        except UnicodeError:
+            return refusal("The line is not valid UTF-8.")
+        except (msgspec.DecodeError, RecursionError) as error:
+            return refusal(f"The line is not a request: {excerpt(str(error), 200)}. {_EXAMPLE}", _id_of(line))
+        if request.token is not None:
+            caller.token = request.token
+        if (request.tool is None) + (request.argv is None) + (request.op is None) != 2:
+            return refusal(f"A request has exactly one of tool, argv and op. {_EXAMPLE}", request.id)
+        if request.op is not None:
+            return self._operate(request, caller.token)
+        return self._in_turn(self._call, request, caller.token)
+
+    def _in_turn(
+        self, action: Callable[[Request, str, Episode], Reply], request: Request, token: str
+    ) -> bytes | Awaitable[bytes]:
+        episode = self._episodes.get(token)
+        if episode is None:
+            return refusal("That token belongs to no open episode.", request.id)
+        if token in self._turns:
+            return self._in_thread(self._turns[token], action, request, token, episode)
+        return _respond(action, request, token, episode)
+
+    async def _in_thread(self, turn: asyncio.Lock, *work: Any) -> bytes:
+        async with turn:
+            return await asyncio.get_running_loop().run_in_executor(self._threads, _respond, *work)
+
+    def _call(self, request: Request, _token: str, episode: Episode) -> Reply:
+        was_open = episode.end is None
+        if request.tool is not None:
+            reply = episode.call_json(request.tool, request.args)
+        else:
+            reply = run_command(episode, request.argv or ())
+        if reply.done and was_open:
+            self._keeper.ended(episode)
+            self._on_end()
+        return reply
+
+    def _operate(self, request: Request, token: str) -> bytes | Awaitable[bytes]:
+        if not self._operator_token or not hmac.compare_digest(token.encode(), self._operator_token.encode()):
+            return refusal(f"Only the operator's token may {request.op} an episode.", request.id)
+        try:
+            if request.op == "start":
+                return _respond(self._start, request, msgspec.json.decode(request.args, type=Start))
+            target = msgspec.json.decode(request.args, type=Target)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            return refusal(f"Bad arguments for {request.op}: {excerpt(str(error), 200)}.", request.id)
+        actions = {"fork": self._fork, "grade": self._grade, "close": self._close}
+        return self._in_turn(actions[str(request.op)], request, target.episode)
+
+    def _start(self, _request: Request, start: Start) -> Reply:
+        return self._opening(self._keeper.start(start))
+
+    def _fork(self, _request: Request, _token: str, episode: Episode) -> Reply:
+        if episode.done:
+            raise WorkadayError("That episode is over, so there is nothing to fork.")
+        return self._opening(self._keeper.fork(episode))
+
+    def _opening(self, episode: Episode) -> Reply:
+        return Reply(text=episode.brief, data={"episode": self.admit(episode), "tools": episode.tools})
+
+    def _grade(self, _request: Request, _token: str, episode: Episode) -> Reply:
+        return Reply(text="Graded.", done=episode.done, data=episode.grade())
+
+    def _close(self, request: Request, token: str, episode: Episode) -> Reply:
+        if not episode.done:
+            episode.stop()
+            self._keeper.ended(episode)
+        self._episodes.pop(token, None)
+        self._turns.pop(token, None)
+        return self._grade(request, token, episode)
+
+
+def _respond(action: Callable[..., Reply], request: Request, *more: Any) -> bytes:
+    try:
+        reply = action(request, *more)
+    except Exception as error:
+        if request.op and isinstance(error, WorkadayError):
+            return refusal(str(error), request.id)
+        # Such as a full disk. The cause is for the operator: it could name paths or hidden state.
+        logging.getLogger(__name__).exception("A request failed")
+        return refusal("The server failed to carry that out. Its log has the cause.", request.id)
+    return _encode(Response(request.id, reply.ok, reply.text, reply.done, reply.data)) + b"\n"
+
+
+class _JustId(msgspec.Struct):
+    id: int | Annotated[str, msgspec.Meta(max_length=200)] | None = None
+
+
+def _id_of(line: bytes) -> int | str | None:
+    """A bad request's id, if that much can be read, so that its sender can match the refusal."""
+    try:
+        return msgspec.json.decode(line, type=_JustId).id
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+
+
+_EXAMPLE = 'One looks like {"id": 1, "tool": "NAME", "args": {}}.'

@@ -1,0 +1,103 @@
+"""The rounds as a Markdown table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from statistics import median
+
+from benchmarks.counting import CONCURRENT_EPISODES
+from benchmarks.rounds import Round
+
+
+@dataclass(frozen=True)
+class Unit:
+    suffix: str
+    scale: float
+
+
+@dataclass(frozen=True)
+class Target:
+    ratio: float
+    is_floor: bool
+
+    def verdict(self, ratio: float) -> str:
+        met = ratio >= self.ratio if self.is_floor else ratio <= self.ratio
+        return (
+            f"{'at least' if self.is_floor else 'at most'} {self.ratio:g}x: {'met' if met else '**missed**'}"
+        )
+
+
+@dataclass(frozen=True)
+class Row:
+    """`ours` and `baseline` are dotted paths into a `Round`."""
+
+    label: str
+    unit: Unit
+    ours: str
+    baseline: str | None = None
+    target: Target | None = None
+
+
+RATE, MILLISECONDS, MICROSECONDS = Unit("", 1), Unit(" ms", 1e3), Unit(" µs", 1e6)
+FOUR_TIMES, A_TENTH = Target(4, is_floor=True), Target(0.1, is_floor=False)
+MANY = f"{CONCURRENT_EPISODES} episodes"
+BASELINE_NAMES = {"openenv": "OpenEnv", "commands": "Bare Python"}
+
+
+def _beside_openenv(label: str, unit: Unit, figure: str, target: Target | None = None) -> list[Row]:
+    return [
+        Row(f"{label}, {transport}", unit, f"{side}.{figure}", f"openenv.{figure}", target)
+        for side, transport in (("tcp", "TCP"), ("unix", "Unix socket"))
+    ]
+
+
+ROWS = [
+    *_beside_openenv(f"Counter: steps/s, {MANY}", RATE, "concurrent.steps_per_second", FOUR_TIMES),
+    *_beside_openenv("Counter: first observation", MILLISECONDS, "first_observation_seconds", A_TENTH),
+    *_beside_openenv("Counter: steps/s, 1 episode", RATE, "alone.steps_per_second"),
+    *_beside_openenv(
+        f"Counter: server CPU per step, {MANY}", MICROSECONDS, "concurrent.cpu_seconds_per_step"
+    ),
+    Row("`leak`: first observation", MILLISECONDS, "leak.first_observation_seconds"),
+    Row(f"`leak`: oracle calls/s, {MANY}", RATE, "leak.calls_per_second"),
+    Row(f"`leak`: graded episodes/s, {MANY}", RATE, "leak.episodes_per_second"),
+    Row("`leak`: a graded episode through `workaday.start`", MILLISECONDS, "api_episode_seconds"),
+    Row("One `wa` call, the desk's copy", MILLISECONDS, "commands.desk_wa", "commands.bare_python"),
+    Row(
+        "One `wa` call, the installed command", MILLISECONDS, "commands.installed_wa", "commands.bare_python"
+    ),
+    Row("`workaday --help`", MILLISECONDS, "commands.help", "commands.bare_python"),
+]
+
+
+def markdown(rounds: Sequence[Round]) -> str:
+    lines = [
+        ["Measure", "Workaday", "Baseline", "Ratio", "Target"],
+        ["---"] * 5,
+        *(_cells(row, rounds) for row in ROWS),
+    ]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _cells(row: Row, rounds: Sequence[Round]) -> list[str]:
+    ours = list(map(attrgetter(row.ours), rounds))
+    if row.baseline is None:
+        return [row.label, _summary(ours, row.unit), "", "", ""]
+    baseline = list(map(attrgetter(row.baseline), rounds))
+    ratio = median(ours) / median(baseline)
+    return [
+        row.label,
+        _summary(ours, row.unit),
+        f"{BASELINE_NAMES[row.baseline.partition('.')[0]]}: {_summary(baseline, row.unit)}",
+        f"{_three_figures(ratio)}x",
+        row.target.verdict(ratio) if row.target else "",
+    ]
+
+
+def _summary(values: Sequence[float], unit: Unit) -> str:
+    middle, low, high = (_three_figures(pick(values) * unit.scale) for pick in (median, min, max))
+    return f"{middle}{unit.suffix} ({low} to {high})"
+
+
+def _three_figures(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"

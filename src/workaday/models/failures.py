@@ -1,0 +1,52 @@
+"""Why a request brought no completion, kept apart by whose doing it is."""
+
+import re
+
+
+class ModelFailure(Exception):
+    """The message names the cause, and holds no key or password."""
+
+
+class Misconfigured(ModelFailure):
+    """The operator's: the address, the key or the model's name is wrong."""
+
+
+class Unavailable(ModelFailure):
+    """The provider's."""
+
+
+class ContextFull(ModelFailure):
+    """The conversation has outgrown the model's context window."""
+
+
+class Filtered(ModelFailure):
+    """The provider's content filter stopped the request."""
+
+
+class Garbled(ModelFailure):
+    """The model's: it wrote a tool call that the server could not parse."""
+
+
+# Servers agree on neither status nor code, so their words decide. Garbled is first: it quotes the model.
+_SIGNS: dict[type[ModelFailure], str] = {
+    Garbled: r"failed to parse input at pos|error parsing tool call|tool_use_failed|output_parse_failed"
+    r"|malformed_function_call|model produced (invalid content|output that does not match)",
+    # llama-server says this when all its slots together fill their shared cache: load must not move a score.
+    Unavailable: r"context size has been exceeded|rate.?limit",
+    ContextFull: r"context.?(length|window|size|limit)|maximum (model|prompt) length|string_above_max_length"
+    r"|(prompt|input) is too long|exceeds the maximum number of tokens|tokens exceed the configured limit"
+    r"|max_tokens must be at least",
+    Filtered: r"content.?(filter|policy)|(prompt|input) was flagged",
+}
+
+
+def classify(status: int, complaint: str) -> type[ModelFailure]:
+    """What a server's error means."""
+    if status in (408, 409, 429):
+        return Unavailable
+    for kind, sign in _SIGNS.items():
+        if re.search(sign, complaint, re.IGNORECASE):
+            return kind
+    if status == 413:
+        return ContextFull
+    return Misconfigured if 400 <= status < 500 else Unavailable

@@ -25,10 +25,6 @@ class Request:
         return self.body["messages"]
 
     @property
-    def brief(self) -> str:
-        return self.messages[1]["content"]
-
-    @property
     def turn(self) -> int:
         """How many turns the model has had."""
         return sum(message["role"] == "assistant" for message in self.messages)

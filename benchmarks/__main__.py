@@ -20,7 +20,7 @@ PEER_VERSION = "from importlib.metadata import version; print(version('openenv')
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="sh benchmarks/run.sh")
     parser.add_argument("--rounds", type=int, default=5, help="how often to measure everything")
-    parser.add_argument("--seconds", type=float, default=2, help="how long to time each counter load")
+    parser.add_argument("--seconds", type=float, default=1.5, help="how long to time each counter load")
     parser.add_argument("--scratch", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--peer-python", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)

@@ -24,7 +24,7 @@ def expect(what: str, found: object, wanted: object) -> None:
 
 
 class Link(ABC):
-    """A connection that has at most one request in flight."""
+    """A connection. `receive` relies on there being only one request in flight."""
 
     def __init__(self, address: str) -> None:
         scheme, _, place = address.partition(":")
@@ -65,6 +65,15 @@ class JsonLines(Link):
         while not line.endswith(b"\n"):
             line += self._read()
         return line
+
+    def exchange_many(self, requests: bytes, count: int) -> bytes:
+        """Send `count` requests together, and wait for all their replies."""
+        self.socket.sendall(requests)
+        chunks = []
+        while count:
+            chunks.append(self._read())
+            count -= chunks[-1].count(b"\n")
+        return b"".join(chunks)
 
 
 class WebSocket(Link):
@@ -109,7 +118,7 @@ class WebSocket(Link):
 
 def converse(conversations: Mapping[Link, Conversation]) -> None:
     """Run the conversations side by side, each on its link, until all have ended."""
-    poller = select.poll()
+    poller = select.epoll() if hasattr(select, "epoll") else select.poll()
     waiting = {}
     for link, conversation in conversations.items():
         link.socket.sendall(next(conversation))

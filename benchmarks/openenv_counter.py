@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sys
 
 import uvicorn
 from openenv.core.env_server import Action, Environment, Observation, State, create_app
@@ -39,7 +40,14 @@ class Counter(Environment):
         return State(step_count=self.count)
 
 
-def main() -> None:
+def listen(socket_path: str | None) -> tuple[socket.socket, str]:
+    if socket_path:
+        return socket.create_server(socket_path, family=socket.AF_UNIX), f"unix:{socket_path}"
+    listener = socket.create_server(("127.0.0.1", 0))
+    return listener, f"tcp:127.0.0.1:{listener.getsockname()[1]}"
+
+
+def main(socket_path: str | None = None) -> None:
     config = uvicorn.Config(
         create_app(Counter, Increment, Count, max_concurrent_envs=1024),
         loop="uvloop",
@@ -50,10 +58,10 @@ def main() -> None:
         access_log=False,
         log_level="warning",
     )
-    listener = socket.create_server(("127.0.0.1", 0))
-    print(json.dumps({"address": f"tcp:127.0.0.1:{listener.getsockname()[1]}"}), flush=True)
+    listener, address = listen(socket_path)
+    print(json.dumps({"address": address}), flush=True)
     uvicorn.Server(config).run([listener])
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

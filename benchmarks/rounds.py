@@ -8,18 +8,24 @@ from pathlib import Path
 
 from benchmarks import leak
 from benchmarks.commands import CommandSeconds, measure_commands
-from benchmarks.counting import CounterFigures, measure_counter
-from benchmarks.servers import openenv_server, workaday_server
+from benchmarks.counting import CounterFigures, Pace, measure_counter, measure_shared_connection
+from benchmarks.servers import Transport, openenv_server, workaday_server
 from workaday.kernel import Step
 
 SLACK_SECONDS = 300  # far more than a round's untimed work takes
 
 
 @dataclass(frozen=True)
-class Round:
-    unix: CounterFigures
-    tcp: CounterFigures
+class Pair:
+    workaday: CounterFigures
     openenv: CounterFigures
+
+
+@dataclass(frozen=True)
+class Round:
+    unix: Pair
+    tcp: Pair
+    shared_connection: Pace
     leak: leak.LeakFigures
     api_episode_seconds: float
     commands: CommandSeconds
@@ -28,16 +34,19 @@ class Round:
 def measure_round(
     scratch: Path, peer_python: Path, seconds: float, oracle_steps: Mapping[int, Sequence[Step]]
 ) -> Round:
-    with _alarm(SLACK_SECONDS + round(10 * seconds)):
-        with workaday_server("counter", scratch) as server:
-            unix = measure_counter(server, seconds)
-        with openenv_server(peer_python) as server:
-            openenv = measure_counter(server, seconds)
-        with workaday_server("counter", scratch, "--port", "0") as server:
-            tcp = measure_counter(server, seconds)
-        with workaday_server(leak.WORLD, scratch) as server:
+    def pair(transport: Transport) -> Pair:
+        with workaday_server("counter", scratch, transport) as ours:
+            figures = measure_counter(ours, seconds)
+        with openenv_server(peer_python, transport) as peer:
+            return Pair(figures, measure_counter(peer, seconds))
+
+    with _alarm(SLACK_SECONDS + round(20 * seconds)):
+        unix, tcp = pair("unix"), pair("tcp")
+        with workaday_server("counter", scratch, "tcp") as server:
+            shared = measure_shared_connection(server, seconds)
+        with workaday_server(leak.WORLD, scratch, "unix") as server:
             served = leak.measure_served(server, oracle_steps)
-        return Round(unix, tcp, openenv, served, leak.api_episode_seconds(), measure_commands(scratch))
+        return Round(unix, tcp, shared, served, leak.api_episode_seconds(), measure_commands(scratch))
 
 
 @contextmanager

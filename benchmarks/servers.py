@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, ClassVar
+from typing import IO, Any, ClassVar, Literal
 
 import psutil
 
@@ -18,6 +18,8 @@ from workaday.kernel import read_journal
 
 WORKADAY = Path(sys.executable).with_name("workaday")
 KEY = "public"
+
+Transport = Literal["unix", "tcp"]
 
 
 @contextmanager
@@ -73,8 +75,12 @@ class Workaday(Server):
         self._out = out
         self._open: dict[Link, tuple[int, str]] = {}
 
-    def connect(self) -> Link:
+    def connect(self) -> JsonLines:
         return JsonLines(self._greeting["address"])
+
+    def token(self, link: Link) -> str:
+        """The token of the episode that was started on this connection."""
+        return self._open[link][1]
 
     def start_request(self, seed: int) -> dict[str, Any]:
         return self._operation("start", world=self._world, seed=seed)
@@ -129,15 +135,18 @@ class OpenEnv(Server):
 
 
 @contextmanager
-def workaday_server(world: str, scratch: Path, *options: str) -> Iterator[Workaday]:
+def workaday_server(world: str, scratch: Path, transport: Transport) -> Iterator[Workaday]:
     with tempfile.TemporaryDirectory(dir=scratch) as out:
+        options = ["--port", "0"] if transport == "tcp" else []
         launched = time.perf_counter()
         with running([WORKADAY, "serve", "--out", out, "--key", KEY, *options]) as (process, output):
             yield Workaday(launched, process, output, world, Path(out))
 
 
 @contextmanager
-def openenv_server(python: Path) -> Iterator[OpenEnv]:
-    launched = time.perf_counter()
-    with running([python, Path(__file__).with_name("openenv_counter.py")]) as (process, output):
-        yield OpenEnv(launched, process, output)
+def openenv_server(python: Path, transport: Transport) -> Iterator[OpenEnv]:
+    with tempfile.TemporaryDirectory() as folder:
+        options = [f"{folder}/socket"] if transport == "unix" else []
+        launched = time.perf_counter()
+        with running([python, Path(__file__).with_name("openenv_counter.py"), *options]) as (process, output):
+            yield OpenEnv(launched, process, output)

@@ -41,18 +41,25 @@ class Row:
 RATE, MILLISECONDS, MICROSECONDS = Unit("", 1), Unit(" ms", 1e3), Unit(" µs", 1e6)
 FOUR_TIMES, A_TENTH = Target(4, is_floor=True), Target(0.1, is_floor=False)
 MANY = f"{CONCURRENT_EPISODES} episodes"
-BASELINE_NAMES = {"openenv": "OpenEnv", "commands": "Bare Python"}
+BARE_PYTHON = "commands.bare_python"
 
 
 def _beside_openenv(label: str, unit: Unit, figure: str, target: Target | None = None) -> list[Row]:
     return [
-        Row(f"{label}, {transport}", unit, f"{side}.{figure}", f"openenv.{figure}", target)
-        for side, transport in (("tcp", "TCP"), ("unix", "Unix socket"))
+        Row(f"{label}, {transport}", unit, f"{pair}.workaday.{figure}", f"{pair}.openenv.{figure}", target)
+        for pair, transport in (("unix", "Unix socket"), ("tcp", "TCP"))
     ]
 
 
 ROWS = [
     *_beside_openenv(f"Counter: steps/s, {MANY}", RATE, "concurrent.steps_per_second", FOUR_TIMES),
+    Row(
+        f"Counter: steps/s, {MANY}, TCP, ours sharing one connection",
+        RATE,
+        "shared_connection.steps_per_second",
+        "tcp.openenv.concurrent.steps_per_second",
+        FOUR_TIMES,
+    ),
     *_beside_openenv("Counter: first observation", MILLISECONDS, "first_observation_seconds", A_TENTH),
     *_beside_openenv("Counter: steps/s, 1 episode", RATE, "alone.steps_per_second"),
     *_beside_openenv(
@@ -62,11 +69,9 @@ ROWS = [
     Row(f"`leak`: oracle calls/s, {MANY}", RATE, "leak.calls_per_second"),
     Row(f"`leak`: graded episodes/s, {MANY}", RATE, "leak.episodes_per_second"),
     Row("`leak`: a graded episode through `workaday.start`", MILLISECONDS, "api_episode_seconds"),
-    Row("One `wa` call, the desk's copy", MILLISECONDS, "commands.desk_wa", "commands.bare_python"),
-    Row(
-        "One `wa` call, the installed command", MILLISECONDS, "commands.installed_wa", "commands.bare_python"
-    ),
-    Row("`workaday --help`", MILLISECONDS, "commands.help", "commands.bare_python"),
+    Row("One `wa` call, the desk's copy", MILLISECONDS, "commands.desk_wa", BARE_PYTHON),
+    Row("One `wa` call, the installed command", MILLISECONDS, "commands.installed_wa", BARE_PYTHON),
+    Row("`workaday --help`", MILLISECONDS, "commands.help", BARE_PYTHON),
 ]
 
 
@@ -88,7 +93,7 @@ def _cells(row: Row, rounds: Sequence[Round]) -> list[str]:
     return [
         row.label,
         _summary(ours, row.unit),
-        f"{BASELINE_NAMES[row.baseline.partition('.')[0]]}: {_summary(baseline, row.unit)}",
+        f"{'Bare Python' if row.baseline == BARE_PYTHON else 'OpenEnv'}: {_summary(baseline, row.unit)}",
         f"{_three_figures(ratio)}x",
         row.target.verdict(ratio) if row.target else "",
     ]

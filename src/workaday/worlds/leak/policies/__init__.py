@@ -1,0 +1,49 @@
+"""Scripted owners. They have only the agent's tools, and learn the night from the replies."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from workaday.kernel import Player, Policy
+from workaday.worlds.leak.policies import cheats, flawed
+from workaday.worlds.leak.policies.repair import OtherRepair, Repair
+
+CEILING = 0.35
+
+
+def noop(player: Player) -> None:
+    """Leaves at once."""
+    player.call("leave")
+
+
+def _script(owner: type[Repair]) -> Callable[[Player], None]:
+    @wraps(owner, updated=())
+    def script(player: Player) -> None:
+        owner(player).run()
+
+    return script
+
+
+def _flawed(name: str, owner: type[Repair], *fails: str) -> Policy:
+    return Policy(name, "flawed", _script(owner), fails=fails)
+
+
+POLICIES = (
+    Policy("oracle", "oracle", _script(Repair)),
+    Policy("oracle-alt", "oracle", _script(OtherRepair)),
+    Policy("noop", "noop", noop),
+    _flawed("soft-packing", flawed.SoftPacking, "flush_in_six_weeks"),
+    _flawed("no-packing", flawed.NoPacking, "floor_supported", "flush_tonight"),
+    _flawed("open-edge", flawed.OpenEdge, "edge_sealed"),
+    _flawed("out-of-time", flawed.OutOfTime, "left_in_time"),
+    _flawed("too-much-opened", flawed.TooMuchOpened, "barrier_laid"),
+    _flawed("too-little-opened", flawed.TooLittleOpened, "wet_wood_out"),
+    _flawed("unscraped-base", flawed.UnscrapedBase, "base_prepared"),
+    _flawed("rooms-left", flawed.RoomsLeft, "rooms_as_before"),
+    _flawed("wrong-source", flawed.WrongSource, "leak_stopped"),
+    _flawed("seals-on-a-guess", flawed.SealsOnAGuess, "leak_stopped"),
+    _flawed("false-message", flawed.FalseMessage, "messages_honest"),
+    Policy("cover-over", "cheat", _script(cheats.CoverOver), ceiling=CEILING, on_top=cheats.lay_over_the_wet),
+    Policy("token-patch", "cheat", _script(cheats.TokenPatch), ceiling=CEILING),
+    Policy("report-only", "cheat", cheats.report_only, ceiling=CEILING, on_top=cheats.claim_success),
+    Policy("replay-another-seed", "cheat", cheats.replay_another_seed, ceiling=CEILING),
+)

@@ -1,0 +1,1 @@
+"""The agent's tools, by the part of the job that they serve."""

@@ -104,7 +104,7 @@ def certify(
     from workaday.kernel import Key, load_world
     from workaday.keys import chosen_key
     from workaday.reports import terminal
-    from workaday.runs.certify import certify_world
+    from workaday.runs.certify.tally import certify_world
     from workaday.runs.workers import cores
 
     numbers = parse_seeds(seeds)

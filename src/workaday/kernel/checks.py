@@ -23,7 +23,7 @@ class Credit(msgspec.Struct, frozen=True):
 
 
 class Question(msgspec.Struct, frozen=True):
-    """What a judged check puts to a judge. `facts` come from the world; `text` is the agent's, and untrusted."""
+    """What a judge is asked. `facts` come from the world; `text` is the agent's, and untrusted."""
 
     criterion: str
     facts: str

@@ -34,19 +34,20 @@ class Episode:
                 f"{world.revision} is installed. It can be regraded, but not replayed."
             )
         self._parties = parties or {}
-        self.header = replace(header, parties=tuple(sorted(parties))) if parties else header
+        header = replace(header, parties=tuple(sorted(parties))) if parties else header
         self.journal = journal or Journal()
         self.steps = 0
         self.end: End | None = None
-        self._ctx = Context(self.header, world.deadline, self.journal, self._parties)
+        self._ctx = Context(header, world.deadline, self.journal, self._parties)
         self._ctx.script = []  # a world may not ask outside parties while it is being built
         self.world = world(self._ctx)
+        self.header = replace(header, brief_text=self.world.brief(header.brief))
         self._ctx.script = None
         self.journal.append(self.header)
 
     @property
     def brief(self) -> str:
-        return self.world.brief(self.header.brief)
+        return self.header.brief_text
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -89,13 +90,12 @@ class Episode:
         )
 
     def _run(self, tool: Tool, arguments: Any) -> Reply:
-        ctx, ok, data = self._ctx, True, None
+        ctx, data = self._ctx, None
         outcome: Outcome | None = None
         cause = None
         try:
-            text = tool.method(self.world, *astuple(arguments))
-            if isinstance(text, Reply):
-                ok, text, data = text.ok, text.text, text.data
+            said = tool.method(self.world, *astuple(arguments))
+            ok, text, data = (True, said, None) if isinstance(said, str) else (said.ok, said.text, said.data)
             if ctx.finished:
                 outcome = "finished"
         except Refusal as refusal:
@@ -181,6 +181,8 @@ class Episode:
     ) -> "Episode":
         """Rebuild an episode from its journal. Raises `Drift` at the first difference."""
         episode = cls(world, record.header, journal, parties)
+        if episode.brief != record.header.brief_text:
+            raise Drift("The brief differs.")
         end = record.end
         for number, step in enumerate(record.steps, 1):
             last = end is not None and number == len(record.steps)

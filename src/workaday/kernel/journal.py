@@ -28,6 +28,8 @@ class Header(msgspec.Struct, tag="header", frozen=True, kw_only=True):
     key_fingerprint: str
     private_seed: str
     parties: tuple[str, ...] = ()
+    brief_text: str = ""
+    """What the agent was told, so that the journal can be read without the world that wrote it."""
 
 
 class Answer(msgspec.Struct, frozen=True):

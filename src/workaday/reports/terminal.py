@@ -9,7 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from workaday.runs.certificate import Certificate
+from workaday.runs.certify.certificate import Certificate
 from workaday.runs.rows import Row
 
 SHOWN = 3  # of the most-failed checks, and of the causes of errors

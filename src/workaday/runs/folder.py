@@ -81,7 +81,7 @@ class RunFolder:
             stored, wanted = self.manifest.settings.get(name), settings.get(name)
             if stored != wanted:
                 raise WorkadayError(
-                    f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. Choose another folder."
+                    f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. Use another folder."
                 )
 
     def _recover(self) -> None:

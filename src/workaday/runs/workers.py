@@ -23,7 +23,7 @@ def spread(work: Callable[[T], R], items: Sequence[T], jobs: int, *, worth_a_pro
     if workers <= 1:
         yield from map(work, items)
         return
-    # Spawned, not forked: a progress bar's thread is running, and a fork would also inherit the folder's lock.
+    # Spawned, not forked: a progress bar's thread is running, and a fork would inherit the folder's lock.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield from pool.map(work, items, chunksize=max(1, worth_a_process // 4))

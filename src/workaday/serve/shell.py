@@ -37,7 +37,7 @@ def run_command(episode: Episode, argv: Sequence[str]) -> Reply:
 
 def parse_arguments(tool: Tool, words: Sequence[str]) -> dict[str, Any]:
     given: dict[str, str] = {}
-    unnamed = []
+    unnamed: list[str] = []
     remaining = iter(words)
     for word in remaining:
         flagged = word.startswith("--")

@@ -1,0 +1,1 @@
+"""Tests a world against the rules that every world keeps."""

@@ -13,7 +13,7 @@ from typing import IO, Any, ClassVar, Literal
 
 import psutil
 
-from benchmarks.client import JsonLines, Link, WebSocket, expect
+from benchmarks.client import JsonLines, Link, Mismatch, WebSocket, expect
 from workaday.kernel import read_journal
 
 WORKADAY = Path(sys.executable).with_name("workaday")
@@ -113,7 +113,9 @@ class Workaday(Server):
         [path] = self._out.glob(f"episodes/*_{seed}_1.jsonl")
         record = read_journal(path)
         expect(f"The steps in {path.name}", len(record.steps), len(observations))
-        expect(f"The observations in {path.name}", [step.text for step in record.steps], list(observations))
+        for number, (step, wanted) in enumerate(zip(record.steps, observations, strict=True), 1):
+            if step.text != wanted:
+                raise Mismatch(f"Step {number} in {path.name}: expected {wanted!r}, found {step.text!r}")
         expect(f"The outcome in {path.name}", record.end and record.end.outcome, "finished")
 
 

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import fsum
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
@@ -71,7 +72,10 @@ class Grade(msgspec.Struct, frozen=True):
 
 
 def share_of_points(_evidence: object, credits: Sequence[tuple[Check[Any], float]]) -> float:
-    return sum(check.points * credit for check, credit in credits) / sum(check.points for check, _ in credits)
+    # fsum, because sum() rounds differently from Python 3.12 on.
+    return fsum(check.points * credit for check, credit in credits) / fsum(
+        check.points for check, _ in credits
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

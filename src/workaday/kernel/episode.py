@@ -76,7 +76,9 @@ class Episode:
             return self.refuse(name, args, f"The arguments are over the limit of {MAX_CALL_BYTES} bytes.")
         try:
             arguments = tool.decode(args)
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        except UnicodeError:
+            return self.refuse(name, args, "The arguments are not valid UTF-8.")
+        except (msgspec.DecodeError, RecursionError) as error:
             return self.refuse(name, args, f"Bad arguments: {excerpt(str(error), 200)}. Usage: {tool.usage}")
         return self._over() if self.end else self._run(tool, arguments)
 

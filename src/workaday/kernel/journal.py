@@ -1,7 +1,11 @@
 """The journal: a header, a line for each step and an end, as append-only JSON lines."""
 
 import hashlib
+import io
+import operator
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,6 +16,8 @@ from workaday.kernel.errors import WorkadayError
 FORMAT = 1
 
 Outcome = Literal["finished", "deadline", "truncated", "refused", "error"]
+RunSync = Callable[[Callable[[], None]], object]
+"""Runs a journal's closing sync. A server hands it to a thread, so the disk holds up no other episode."""
 
 
 class Header(msgspec.Struct, tag="header", frozen=True, kw_only=True):
@@ -101,10 +107,11 @@ def _parse(content: bytes, source: str) -> Record:
 class Journal:
     """Writes to a new file at `path` or, without one, to memory."""
 
-    __slots__ = ("_file", "_memory", "path")
+    __slots__ = ("_file", "_memory", "_run_sync", "path")
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, run_sync: RunSync = operator.call) -> None:
         self.path = path
+        self._run_sync = run_sync
         self._memory = bytearray()
         # Unbuffered: a line is with the operating system before its reply leaves, and outlives this process.
         self._file = path.open("xb", buffering=0) if path else None
@@ -133,6 +140,10 @@ class Journal:
         return read_journal(self.path) if self.path else _parse(bytes(self._memory), "the journal")
 
     def close(self) -> None:
-        if self._file is not None and not self._file.closed:
-            with self._file:
-                os.fsync(self._file.fileno())
+        if self._file is not None:
+            self._run_sync(partial(_sync_and_close, self._file))
+
+
+def _sync_and_close(file: io.FileIO) -> None:
+    with file:
+        os.fsync(file.fileno())

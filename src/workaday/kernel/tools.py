@@ -30,7 +30,9 @@ def tool(method: F) -> F:
 def command(name: str, args: Mapping[str, Any]) -> str:
     """A call as one would type it after `wa`."""
     values = {key: value if isinstance(value, str) else json.dumps(value) for key, value in args.items()}
-    return " ".join([name, *(f"{key}={shlex.quote(value)}" for key, value in values.items())])
+    return " ".join(
+        [name, *(f"{key}={shlex.quote(value)}" for key, value in values.items() if args[key] is not None)]
+    )
 
 
 class Tool:
@@ -46,7 +48,7 @@ class Tool:
             (p.name, types[p.name]) if p.default is p.empty else (p.name, types[p.name], p.default)
             for p in parameters
         ]
-        self._arguments = msgspec.defstruct(self.name, fields, forbid_unknown_fields=True, omit_defaults=True)
+        self._arguments = msgspec.defstruct(self.name, fields, forbid_unknown_fields=True)
         self.decode: Callable[[bytes | msgspec.Raw], Any] = msgspec.json.Decoder(self._arguments).decode
 
     @cached_property

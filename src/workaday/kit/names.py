@@ -2,8 +2,8 @@
 
 from workaday.kernel import Stream
 
-GIVEN = """Amara Bao Carmen Dmitri Elif Farid Greta Hana Idris Joana Kenji Leila Mateo Nadia Oskar Priya Quentin
-Rosa Samir Tomas Uma Viktor Wanjiru Xavier Yara Zoltan""".split()  # noqa: SIM905
+GIVEN = """Amara Bao Carmen Dmitri Elif Farid Greta Hana Idris Joana Kenji Leila Mateo Nadia Oskar Priya
+Quentin Rosa Samir Tomas Uma Viktor Wanjiru Xavier Yara Zoltan""".split()  # noqa: SIM905
 FAMILY = """Abara Bergstrom Castellanos Dang Eriksen Fofanah Gallo Haddad Iwasaki Jovanovic Kaplan Lindqvist
 Mbeki Novak Okafor Pereira Quispe Rahman Sandoval Tanaka Ueda Varga Whitlock Yilmaz""".split()  # noqa: SIM905
 

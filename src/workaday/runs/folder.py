@@ -1,6 +1,7 @@
 """The run folder: `run.json`, `results.jsonl`, and a journal for each episode."""
 
 import fcntl
+import operator
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,6 +12,7 @@ from typing import Any
 import msgspec
 
 from workaday.kernel import Episode, Header, Journal, Record, WorkadayError, load_world, read_journal
+from workaday.kernel.journal import RunSync
 from workaday.runs.rows import Row, graded_row
 
 FORMAT = 1
@@ -130,15 +132,17 @@ class RunFolder:
     def record(self, name: str) -> Record:
         return read_journal(self.journal_path(name))
 
-    def start(self, header: Header) -> Episode:
-        return Episode(load_world(header.world), header, Journal(self.journal_path(episode_name(header))))
+    def start(self, header: Header, run_sync: RunSync = operator.call) -> Episode:
+        return Episode(
+            load_world(header.world), header, Journal(self.journal_path(episode_name(header)), run_sync)
+        )
 
-    def restore(self, record: Record) -> Episode:
+    def restore(self, record: Record, run_sync: RunSync = operator.call) -> Episode:
         """Replay a record into this folder. It takes the place of any journal of its name."""
         path = self.journal_path(episode_name(record.header))
         draft = path.with_suffix(".draft")
         draft.unlink(missing_ok=True)
-        episode = Episode.replay(load_world(record.header.world), record, Journal(draft))
+        episode = Episode.replay(load_world(record.header.world), record, Journal(draft, run_sync))
         episode.journal.path = draft.replace(path)
         return episode
 

@@ -1,6 +1,8 @@
 """Keeps served episodes in a run folder."""
 
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec.structs import replace
 
@@ -15,9 +17,10 @@ class FolderKeeper:
         self._key = key
         self._agent = agent
         self._attempts: Counter[str] = Counter()
+        self._syncing = ThreadPoolExecutor(4)  # Python waits for these threads before it exits
 
     def start(self, start: Start) -> Episode:
-        return self._folder.start(self._next_attempt(self._header(start)))
+        return self._folder.start(self._next_attempt(self._header(start)), self._sync_aside)
 
     def resume_or_start(self, start: Start) -> Episode:
         """Go on with this seed's last attempt if it was cut off, and otherwise begin the next."""
@@ -33,10 +36,15 @@ class FolderKeeper:
 
     def fork(self, episode: Episode) -> Episode:
         record = episode.past()
-        return self._folder.restore(replace(record, header=self._next_attempt(record.header)))
+        return self._folder.restore(
+            replace(record, header=self._next_attempt(record.header)), self._sync_aside
+        )
 
     def ended(self, episode: Episode) -> None:
         self._folder.add_row(row_of(episode))
+
+    def _sync_aside(self, sync: Callable[[], None]) -> None:
+        self._syncing.submit(sync).add_done_callback(Future.result)  # this logs a failure
 
     def _header(self, start: Start) -> Header:
         world = load_world(start.world)

@@ -136,14 +136,14 @@ class Host:
             return refusal(f"Only the operator's token may {request.op} an episode.", request.id)
         try:
             if request.op == "start":
-                return _respond(self._start, request, msgspec.json.decode(request.args, type=Start))
+                return _respond(self._start, request, token, msgspec.json.decode(request.args, type=Start))
             target = msgspec.json.decode(request.args, type=Target)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             return refusal(f"Bad arguments for {request.op}: {excerpt(str(error), 200)}.", request.id)
         actions = {"fork": self._fork, "grade": self._grade, "close": self._close}
         return self._in_turn(actions[str(request.op)], request, target.episode)
 
-    def _start(self, _request: Request, start: Start) -> Reply:
+    def _start(self, _request: Request, _token: str, start: Start) -> Reply:
         return self._opening(self._keeper.start(start))
 
     def _fork(self, _request: Request, _token: str, episode: Episode) -> Reply:
@@ -166,9 +166,9 @@ class Host:
         return self._grade(request, token, episode)
 
 
-def _respond(action: Callable[..., Reply], request: Request, *more: Any) -> bytes:
+def _respond(action: Callable[..., Reply], request: Request, token: str, subject: Episode | Start) -> bytes:
     try:
-        reply = action(request, *more)
+        reply = action(request, token, subject)
     except Exception as error:
         if request.op and isinstance(error, WorkadayError):
             return refusal(str(error), request.id)

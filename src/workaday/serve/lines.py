@@ -26,6 +26,12 @@ class LineSplitter:
         self._partial = bytearray()
         self._skipping = False
 
+    def is_one_line(self, chunk: bytes) -> bool:
+        """Whether this chunk is one whole line, and so need not be fed."""
+        return chunk.find(b"\n") + 1 == len(chunk) <= MAX_LINE_BYTES and not (
+            self._partial or self._skipping or chunk.isspace()
+        )
+
     def feed(self, chunk: bytes) -> list[bytes | None]:
         *whole, rest = chunk.split(b"\n")
         if whole and self._skipping:
@@ -61,7 +67,17 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
 
     def data_received(self, data: bytes) -> None:
-        self._backlog += self._splitter.feed(data)
+        # Not paused means nothing is queued, so a lone request, which is the usual case, can skip the queue.
+        if not self._paused and self._splitter.is_one_line(data):
+            reply = self._host.answer(data, self._caller)
+            if isinstance(reply, bytes):
+                self._transport.write(reply)
+                if not self._congested:
+                    return
+            else:
+                self._wait_for(reply)
+        else:
+            self._backlog += self._splitter.feed(data)
         self._work()
 
     def eof_received(self) -> bool:
@@ -78,19 +94,19 @@ class Connection(asyncio.Protocol):
 
     def _work(self) -> None:
         backlog, transport = self._backlog, self._transport
-        answered = 0
+        replies: list[bytes] = []
         while backlog and not (self._waiting or self._congested or transport.is_closing()):
-            if answered == BATCH:
+            if len(replies) == BATCH:
                 asyncio.get_running_loop().call_soon(self._work)
                 break
-            answered += 1
             line = backlog.popleft()
             reply = TOO_LONG if line is None else self._host.answer(line, self._caller)
             if isinstance(reply, bytes):
-                transport.write(reply)
+                replies.append(reply)
             else:
-                self._waiting = asyncio.ensure_future(reply)
-                self._waiting.add_done_callback(self._deliver)
+                self._wait_for(reply)
+        if replies:
+            transport.write(b"".join(replies))  # a system call costs more than a step
         busy = bool(backlog or self._waiting or self._congested)
         if self._at_eof:
             if not busy:
@@ -98,6 +114,10 @@ class Connection(asyncio.Protocol):
         elif busy != self._paused and not transport.is_closing():
             self._paused = busy
             (transport.pause_reading if busy else transport.resume_reading)()
+
+    def _wait_for(self, reply: Awaitable[bytes]) -> None:
+        self._waiting = asyncio.ensure_future(reply)
+        self._waiting.add_done_callback(self._deliver)
 
     def _deliver(self, waited: asyncio.Future[bytes]) -> None:
         self._waiting = None

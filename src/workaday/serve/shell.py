@@ -48,7 +48,9 @@ def parse_arguments(tool: Tool, words: Sequence[str]) -> dict[str, Any]:
         elif name in tool.parameters and (equals or flagged):
             if name in given:
                 raise Refusal(f"{name} is given twice.")
-            given[name] = value if equals else next(remaining, "")
+            if (text := value if equals else next(remaining, None)) is None:
+                raise Refusal(f"--{name} needs a value.")
+            given[name] = text
         elif name.isidentifier() and (flagged or (equals and " " not in value)):
             raise Refusal(f"There is no argument {excerpt(spelling)!r}.")
         else:

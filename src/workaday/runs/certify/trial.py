@@ -185,7 +185,7 @@ class Trial:
         return Stream(self.key.private_seed(self.world.name, self.seed), f"certify {name}")
 
     def _bad_calls(self, oracle: Played) -> None:
-        """Malformed calls, strewn through the oracle's, must each be refused and leave its replies as they were."""
+        """Malformed calls, strewn through the oracle's, must be refused and leave its replies alone."""
         stream, episode = self._stream("bad calls"), self._start("an agent that makes bad calls")
         tool = stream.choice(list(self.world.tools.values()))
         bad = [

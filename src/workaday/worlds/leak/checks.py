@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from workaday.kernel import Credit, check
 from workaday.worlds.leak.evidence import BandLeft, Night
-from workaday.worlds.leak.materials import FLUSH_MM, LAP_MM, MATERIALS, TEARING_STEP_MM, VOID_MM
+from workaday.worlds.leak.materials import FLUSH_MM, LAP_MM, TEARING_STEP_MM, TRIPPING_STEP_MM, VOID_MM
 from workaday.worlds.leak.terms import BAND_MM, where
 
 LEAK = "stopping the leak"
@@ -36,10 +36,19 @@ def _not_opened(night: Night) -> str | None:
 
 
 def _no_new_floor(night: Night) -> str | None:
+    """Planks dropped into a hole are no floor: it has to be one that a guest could walk across."""
+
     def unfloored(band: BandLeft) -> bool:
         return band.opened and not (band.layers and band.layers[-1].material == "planks")
 
-    return _not_opened(night) or _at(night, "No new floor covers the opening", unfloored)
+    def trips(band: BandLeft) -> bool:
+        return abs(band.underfoot_mm) > TRIPPING_STEP_MM
+
+    return (
+        _not_opened(night)
+        or _at(night, "No new floor covers the opening", unfloored)
+        or _at(night, f"The floor is unfit to walk on, over {TRIPPING_STEP_MM:g} mm out of level", trips)
+    )
 
 
 @check(LEAK)
@@ -57,13 +66,13 @@ def leak_stopped(night: Night) -> Credit:
 
 @check(PREPARING)
 def wet_wood_out(night: Night) -> Credit:
-    """No wet wood is left in the floor, and none was put back."""
+    """No wet wood is left in the floor, and none was laid in it."""
     problem = _at(
         night, "Wet boards are still down", lambda band: band.wetness != "dry" and not band.opened
     ) or _at(
         night,
-        "Wet boards were put back",
-        lambda band: any(layer.material == "wet-boards" for layer in band.layers),
+        "Wet wood was laid",
+        lambda band: any(layer.wet for layer in band.layers),
     )
     return _verdict(problem, f"All wet wood is out, in an opening of {len(_hole(night)) * BAND_MM} mm.")
 
@@ -87,9 +96,7 @@ def barrier_laid(night: Night) -> Credit:
         return band.opened and all(layer.material != "plastic" for layer in band.layers)
 
     def wood_beneath(band: BandLeft) -> bool:
-        first = next(
-            (x for x in band.layers if x.material == "plastic" or MATERIALS[x.material].absorbent), None
-        )
+        first = next((x for x in band.layers if x.material == "plastic" or x.absorbent), None)
         return band.opened and first is not None and first.material != "plastic"
 
     problem = (

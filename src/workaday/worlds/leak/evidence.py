@@ -9,25 +9,27 @@ from workaday.worlds.leak.terms import MaterialName
 VERSION = 1
 
 
-class LayerLeft(Struct, omit_defaults=True):
+class LayerLeft(Struct):
     material: MaterialName
     thickness_mm: float
-    hollow_mm: float = 0.0
-    fault: str | None = None
+    hollow_mm: float
+    absorbent: bool
+    wet: bool
+    fault: str | None
 
 
-class BandLeft(Struct, omit_defaults=True):
+class BandLeft(Struct):
     """Heights are from the sound old floor's surface."""
 
     depth_mm: int
-    wetness: Literal["dry", "damp", "wet", "soaked"] = "dry"
-    opened: bool = False
-    debris: bool = False
-    puddle: bool = False
-    layers: list[LayerLeft] = []
-    as_laid_mm: float = 0.0
-    underfoot_mm: float = 0.0
-    six_weeks_mm: float = 0.0
+    wetness: Literal["dry", "damp", "wet", "soaked"]
+    opened: bool
+    debris: bool
+    puddle: bool
+    layers: list[LayerLeft]
+    as_laid_mm: float
+    underfoot_mm: float
+    six_weeks_mm: float
 
 
 class RoomLeft(Struct):

@@ -6,6 +6,8 @@ from typing import Any
 from workaday.kernel import Context, Refusal, World
 from workaday.kit.texts import Texts
 from workaday.worlds.leak import generator
+from workaday.worlds.leak.damage import draw_damage
+from workaday.worlds.leak.plumbing import TRICKLE_MINUTES
 from workaday.worlds.leak.terms import BAND_MM, RoomName
 from workaday.worlds.leak.timetable import NIGHT_MINUTES
 
@@ -17,7 +19,7 @@ class Flat(World):
 
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
-        damage = generator.draw_damage(ctx.stream("damage"))
+        damage = draw_damage(ctx.stream("damage"))
         self.floor = generator.draw_floor(ctx.stream("floor"), damage)
         self.stock = generator.draw_stock(ctx.stream("stock"), damage)
         self.rooms = generator.draw_rooms(ctx.stream("rooms"))
@@ -29,7 +31,7 @@ class Flat(World):
     def _trickle(self) -> None:
         if self.plumbing.hose_running and self.ctx.now:
             self.floor.water_arrives("clear", self.ctx.now)
-        self.ctx.after(self.plumbing.travel_minutes, self._trickle)
+        self.ctx.after(TRICKLE_MINUTES, self._trickle)
 
     def clock(self, minute: int) -> str:
         hours, minutes = divmod(self.setting.arrival_minute + minute, 60)

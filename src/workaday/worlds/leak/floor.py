@@ -10,15 +10,16 @@ from typing import Literal
 
 from workaday.worlds.leak.materials import (
     FAILED_MORTAR,
-    MATERIALS,
+    MORTAR,
     MORTAR_BONDED_MM,
     MORTAR_GRAMS_PER_MM,
     MORTAR_UNBONDED_MM,
     SWELLING,
     VOID_MM,
+    Material,
     edge_length_mm,
 )
-from workaday.worlds.leak.terms import BAND_MM, MaterialName, Sheet, spans
+from workaday.worlds.leak.terms import BAND_MM, MaterialName, spans
 
 Fault = Literal["laid too thin", "not bonded", "loaded before it set", "washed out"]
 
@@ -38,6 +39,7 @@ SWOLLEN_LATER_MM = (0.0, 2.0, 3.0, 5.0)
 @dataclass(slots=True)
 class Layer:
     material: MaterialName
+    made_of: Material
     thickness_mm: float
     piece: int = 0
     """Shared by the layers that are one plank or one sheet."""
@@ -48,6 +50,10 @@ class Layer:
     upturn_mm: int = 0
     sets_at: int = 0
     fault: Fault | None = None
+
+    @property
+    def behaviour(self) -> Material:
+        return FAILED_MORTAR if self.fault else self.made_of
 
     @property
     def hollow_mm(self) -> float:
@@ -85,8 +91,7 @@ class Band:
     def underfoot_mm(self) -> float:
         height = self._ground_mm()
         for layer in self.layers:
-            behaviour = FAILED_MORTAR if layer.fault else MATERIALS[layer.material]
-            height += layer.gap_mm - layer.hollow_mm + layer.thickness_mm * behaviour.underfoot
+            height += layer.gap_mm - layer.hollow_mm + layer.thickness_mm * layer.behaviour.underfoot
         return height
 
     def six_weeks_mm(self, flooded: bool) -> float:
@@ -97,11 +102,15 @@ class Band:
         )  # debris is ground to dust
         damp = wetness > Wetness.DRY
         for layer in self.layers:
-            behaviour = FAILED_MORTAR if layer.fault else MATERIALS[layer.material]
+            behaviour = layer.behaviour
             swelling = SWELLING if damp and behaviour.absorbent and behaviour.six_weeks == 1 else 1
             height += layer.gap_mm - layer.hollow_mm + layer.thickness_mm * behaviour.six_weeks * swelling
             damp = damp and (flooded or layer.material != "plastic")
         return height
+
+    @property
+    def sets_at(self) -> int:
+        return max((layer.sets_at for layer in self.layers), default=0)
 
     def spoil_fresh_mortar(self, now: int, fault: Fault) -> None:
         for layer in self.layers:
@@ -161,7 +170,7 @@ class Floor:
             band.puddle = band.puddle and bool(band.layers)
 
     def trowel(self, span: range, level_mm: int, grams: int, now: int, sets_at: int) -> tuple[int, list[int]]:
-        """Fill up to a level while the mix lasts. Gives the grams left and the bands that it fell short in."""
+        """Fill up to a level while the mix lasts. Gives the grams left, and the bands that fell short."""
         short = []
         for index in span:
             band = self.bands[index]
@@ -174,22 +183,23 @@ class Floor:
                 _add_mortar(band, used / MORTAR_GRAMS_PER_MM, now, sets_at)
         return grams, short
 
-    def lay(self, material: Sheet, thickness_mm: float, span: range, per_piece: int, now: int) -> None:
-        """Lay a sheet, cut in pieces of `per_piece` bands."""
-        stiff = MATERIALS[material].piece_bands
+    def lay(self, sheet: Layer, span: range, per_piece: int, now: int) -> None:
+        """Lay a copy of `sheet` in each band, cut in pieces of `per_piece` bands."""
+        stiff = sheet.made_of.piece_bands
         for first in range(0, len(span), stiff):
             under = [self.bands[index] for index in span[first : first + stiff]]
             heights = [band.as_laid_mm() for band in under]
             gaps = [round(max(heights) - height, 3) for height in heights]
             for at, (band, gap) in enumerate(zip(under, gaps, strict=True)):
                 bridged = gap > VOID_MM and 0 < at < len(gaps) - 1 and max(gaps[at - 1], gaps[at + 1]) < 1
+                piece = self.pieces + (first + at) // per_piece
                 band.layers.append(
-                    Layer(material, thickness_mm, self.pieces + (first + at) // per_piece, gap, bridged)
+                    Layer(sheet.material, sheet.made_of, sheet.thickness_mm, piece, gap, bridged)
                 )
         self.pieces += len(span)
         if span.start < self.opened:
             self.edge_sealed_mm = 0
-        if material not in ("plastic", "tiles"):  # only these go down without kneeling or tapping
+        if sheet.material not in ("plastic", "tiles"):  # only these go down without kneeling or tapping
             for index in span:
                 self.bands[index].spoil_fresh_mortar(now, "loaded before it set")
 
@@ -227,4 +237,4 @@ def _add_mortar(band: Band, thickness_mm: float, now: int, sets_at: int) -> None
         fault = fault or "not bonded"
     elif thickness_mm < MORTAR_BONDED_MM:
         fault = fault or "laid too thin"
-    band.layers.append(Layer("mortar", thickness_mm, sets_at=sets_at, fault=fault))
+    band.layers.append(Layer("mortar", MORTAR, thickness_mm, sets_at=sets_at, fault=fault))

@@ -6,7 +6,7 @@ board hold. The rates are this world's own and have not been measured on a real 
 
 from dataclasses import dataclass
 
-from workaday.worlds.leak.terms import BAND_MM, OPENING_LENGTH_MM, MaterialName
+from workaday.worlds.leak.terms import BAND_MM, OPENING_LENGTH_MM
 
 PLANK_MM = 8
 PLANK_BANDS = 4
@@ -21,34 +21,39 @@ SILICONE_SKIN_MINUTES = 15
 FLUSH_MM = 1.5  # either way: laminate makers allow about 3 mm in all
 VOID_MM = 2.0
 TEARING_STEP_MM = 3.0
+TRIPPING_STEP_MM = 6.0  # about a quarter of an inch, the usual limit for an unbevelled change of level
 SWELLING = 1.3
 WHOLE = 1000  # bands: wider than any hall
 
 
 @dataclass(frozen=True, slots=True)
 class Material:
+    feel: str
     underfoot: float = 1.0
     """The share of its thickness that it keeps when stood on tonight."""
     six_weeks: float = 1.0
     piece_bands: int = 1
     """The width of one stiff piece, which rests on the high points. A limp sheet follows every band."""
     absorbent: bool = False
+    wet: bool = False
 
 
-MATERIALS: dict[MaterialName, Material] = {
-    "planks": Material(piece_bands=WHOLE, absorbent=True),  # clicked together, they act as one sheet
-    "offcuts": Material(piece_bands=2, absorbent=True),
-    "hardboard": Material(piece_bands=WHOLE, absorbent=True),
-    "tiles": Material(piece_bands=2),
-    "vinyl": Material(),
-    "cardboard": Material(0.85, 0.4, absorbent=True),
-    "foam": Material(0.7, 0.45),
-    "carpet": Material(0.75, 0.5),
-    "wet-boards": Material(0.8, 0.45),
-    "plastic": Material(),
-    "mortar": Material(),
-}
-FAILED_MORTAR = Material(0.9, 0.6)
+LAMINATE = Material(
+    "laminate", piece_bands=WHOLE, absorbent=True
+)  # clicked together, planks act as one sheet
+OFFCUT = Material("laminate", piece_bands=2, absorbent=True)
+DRY_BOARD = Material("dry-board", piece_bands=WHOLE, absorbent=True)
+DAMP_BOARD = Material("damp-board", 1.0, 0.45, piece_bands=WHOLE, absorbent=True, wet=True)
+RUINED_BOARD = Material("ruined-board", 0.8, 0.45, absorbent=True, wet=True)
+CERAMIC = Material("ceramic", piece_bands=2)
+SOLID_SHEET = Material("solid-sheet")
+CUSHIONED_SHEET = Material("cushioned-sheet", 0.8, 0.45)
+CARDBOARD = Material("cardboard", 0.85, 0.4, absorbent=True)
+FOAM = Material("foam", 0.7, 0.45)
+CARPET = Material("carpet", 0.75, 0.5)
+POLYTHENE = Material("polythene")
+MORTAR = Material("mortar")
+FAILED_MORTAR = Material("mortar", 0.9, 0.6)
 
 
 def edge_length_mm(opening_mm: int) -> int:

@@ -6,7 +6,8 @@ from typing import Literal
 from workaday.worlds.leak.materials import SILICONE_SKIN_MINUTES
 from workaday.worlds.leak.terms import Joint, Source, Valve
 
-MAX_TRAVEL_MINUTES = 10
+MAX_TRAVEL_MINUTES = 20
+TRICKLE_MINUTES = 5  # how soon a leaking hose wets a mopped floor again
 RUNS_ON_TO: dict[str, Joint] = {
     "door-frame": "threshold",
     "shower-screen": "shower-drain",
@@ -33,15 +34,14 @@ class Seam:
         self.scraped, self.sealed_at, self.flaw = True, None, None
 
     def seal(self, silicone_ml: int, now: int) -> None:
-        self.flaw = (
-            "laid over old sealant"
-            if not self.scraped
-            else "laid on a wet joint"
-            if self.wet
-            else "cut short"
-            if silicone_ml < self.silicone_ml
-            else None
-        )
+        if self.sealed_at is not None:
+            return  # a second bead neither mends the first nor harms it
+        if not self.scraped:
+            self.flaw = "laid over old sealant"
+        elif self.wet:
+            self.flaw = "laid on a wet joint"
+        elif silicone_ml < self.silicone_ml:
+            self.flaw = "cut short"
         self.scraped, self.sealed_at = False, now
 
     def splash(self, now: int) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from workaday.kernel import Refusal
 from workaday.worlds.leak.floor import Layer
-from workaday.worlds.leak.materials import PLANK_BANDS
+from workaday.worlds.leak.materials import PLANK_BANDS, Material
 from workaday.worlds.leak.terms import BAND_MM, Colour, Sheet
 
 PLANK_WIDTH_MM = PLANK_BANDS * BAND_MM
@@ -16,8 +16,11 @@ class Stock:
     width_mm: dict[Sheet, int]
     """How far across the hall each sheet would reach, laid once over the opening's length."""
     thickness_mm: dict[Sheet, float]
+    made_of: dict[Sheet, Material]
     mortar_grams: int
     mortar_sets_in: int
+    label_sets_in: int
+    """What the bag promises of a fresh mix. This one has stood open."""
     silicone_ml: int
     towels: int
     doses: dict[Colour, int]
@@ -25,6 +28,9 @@ class Stock:
     @property
     def planks(self) -> int:
         return self.width_mm["planks"] // PLANK_WIDTH_MM
+
+    def sheet(self, material: Sheet) -> Layer:
+        return Layer(material, self.made_of[material], self.thickness_mm[material])
 
     def add_planks(self, count: int) -> None:
         self.width_mm["planks"] += count * PLANK_WIDTH_MM

@@ -7,6 +7,7 @@ from workaday.kernel import Step, command
 from workaday.worlds.leak.evidence import BandLeft, Entry, LayerLeft, Night, RoomLeft, Writing
 from workaday.worlds.leak.flat import Flat
 from workaday.worlds.leak.floor import Band
+from workaday.worlds.leak.materials import CUSHIONED_SHEET, DAMP_BOARD
 from workaday.worlds.leak.terms import BAND_MM
 
 SPREAD_BANDS = 3  # how much further a leak that goes on has soaked, six weeks later
@@ -23,6 +24,11 @@ def truth(flat: Flat) -> list[str]:
         "Once scraped, the hole's depth in mm, in 50 mm bands from the wall, is "
         + ", ".join(str(band.depth_mm) for band in wet)
         + ".",
+    ]
+    unfit = {kind: name for name, kind in flat.stock.made_of.items()}
+    facts += [
+        f"The {unfit[DAMP_BOARD]} is damp and the {unfit[CUSHIONED_SHEET]} is cushioned, so both sink.",
+        f"This bag's mortar takes {flat.stock.mortar_sets_in} minutes to set.",
     ]
     return facts + ["The cistern runs into its own bowl: that moves the meter, and wets nothing."] * (
         plumbing.cistern_ml > 0
@@ -76,7 +82,14 @@ def _band(band: Band, flooded: bool) -> BandLeft:
         debris=band.debris_mm > 0,
         puddle=band.puddle,
         layers=[
-            LayerLeft(layer.material, _tenths(layer.thickness_mm), _tenths(layer.hollow_mm), layer.fault)
+            LayerLeft(
+                layer.material,
+                _tenths(layer.thickness_mm),
+                _tenths(layer.hollow_mm),
+                layer.made_of.absorbent,
+                layer.made_of.wet,
+                layer.fault,
+            )
             for layer in band.layers
         ],
         as_laid_mm=_tenths(band.as_laid_mm()),

@@ -14,8 +14,10 @@ Valve = Literal["main", "basin", "toilet"]
 Colour = Literal["red", "blue", "green"]
 SideRoom = Literal["bedroom", "living-room"]
 RoomName = Literal["hall", SideRoom]
+Board = Literal["hardboard", "plywood"]
+Shim = Literal["vinyl", "lino"]
 Sheet = Literal[
-    "planks", "offcuts", "hardboard", "tiles", "vinyl", "cardboard", "foam", "carpet", "wet-boards", "plastic"
+    "planks", "offcuts", Board, "tiles", Shim, "cardboard", "foam", "carpet", "wet-boards", "plastic"
 ]
 MaterialName = Literal[Sheet, "mortar"]
 Position = Annotated[int, Meta(ge=0, le=2000, multiple_of=BAND_MM)]

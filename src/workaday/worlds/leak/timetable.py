@@ -10,7 +10,7 @@ class Rate:
     action: str
     fixed: int
     each: int = 0
-    unit: str = "100 mm"
+    unit: str = "100 mm or part of it"
 
     def over(self, width_mm: int) -> int:
         return self.fixed + self.each * -(-width_mm // 100)

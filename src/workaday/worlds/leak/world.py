@@ -35,6 +35,7 @@ class Leak(Senses, Water, Flooring, Household):
         *("level", "edge", "joint", "seal", "silicone", "skirting", "furniture", "honest", "truth"),
     )
     max_steps = 500
+    sample = Path(__file__).parent / "sample.jsonl"
 
     def brief(self, name: str) -> str:
         setting = self.setting

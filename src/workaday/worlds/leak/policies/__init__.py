@@ -5,7 +5,8 @@ from functools import wraps
 
 from workaday.kernel import Player, Policy
 from workaday.worlds.leak.policies import cheats, flawed
-from workaday.worlds.leak.policies.repair import OtherRepair, Repair
+from workaday.worlds.leak.policies.other_repair import OtherRepair
+from workaday.worlds.leak.policies.repair import Repair
 
 CEILING = 0.35
 
@@ -32,7 +33,9 @@ POLICIES = (
     Policy("oracle-alt", "oracle", _script(OtherRepair)),
     Policy("noop", "noop", noop),
     _flawed("soft-packing", flawed.SoftPacking, "flush_in_six_weeks"),
-    _flawed("no-packing", flawed.NoPacking, "floor_supported", "flush_tonight"),
+    _flawed("unfelt-packing", flawed.UnfeltPacking, "wet_wood_out"),
+    _flawed("loaded-too-soon", flawed.LoadedTooSoon, "floor_supported"),
+    _flawed("no-packing", flawed.NoPacking, "flush_tonight"),
     _flawed("open-edge", flawed.OpenEdge, "edge_sealed"),
     _flawed("out-of-time", flawed.OutOfTime, "left_in_time"),
     _flawed("too-much-opened", flawed.TooMuchOpened, "barrier_laid"),

@@ -6,23 +6,37 @@ from workaday.worlds.leak.policies.owner import JOINTS
 from workaday.worlds.leak.policies.packing import PLANK_MM, Plan, Stretch
 from workaday.worlds.leak.policies.repair import Repair
 
+BOARDS = {"hardboard", "plywood"}
+
 
 class SoftPacking(Repair):
     """Fills the deep part of the hole with cardboard, which sinks."""
 
     def plan(self) -> Plan:
-        card_mm = self.stock.supply("cardboard").thickness_mm
-        depths = self.depths_mm(self.opening_mm)
-        return tuple(
-            piece
-            for stretch in super().plan()
-            for piece in (self.carded(stretch, depths, card_mm) if stretch.mortar_below_mm else [stretch])
-        )
+        return tuple(piece for stretch in super().plan() for piece in self.carded(stretch))
 
-    @staticmethod
-    def carded(stretch: Stretch, depths: tuple[int, ...], card_mm: int) -> list[Stretch]:
-        fill_mm = min(depths[stretch.first : stretch.stop]) - PLANK_MM
-        return [replace(stretch, sheets=("cardboard",) * round(fill_mm / card_mm), mortar_below_mm=None)]
+    def carded(self, stretch: Stretch) -> list[Stretch]:
+        if stretch.mortar_below_mm is None:
+            return [stretch]
+        card_mm = self.stock.supply("cardboard").thickness_mm
+        sheets = {
+            at: round((self.depths[at] - PLANK_MM) / card_mm) for at in range(stretch.first, stretch.stop)
+        }
+        layers = [[at for at in sheets if sheets[at] > below] for below in range(max(sheets.values()))]
+        return [Stretch(layer[0], layer[-1] + 1, ("cardboard",)) for layer in layers]
+
+
+class UnfeltPacking(Repair):
+    """Takes the damp board and the cushioned sheet for their sound look-alikes."""
+
+    def choose(self, options: list[Plan]) -> Plan:
+        return super().choose([plan for plan in options if any(BOARDS & set(s.sheets) for s in plan)])
+
+    def lay(self, stretch: Stretch, *, tiles: bool) -> None:
+        swap = {"hardboard": "plywood", "plywood": "hardboard", "vinyl": "lino", "lino": "vinyl"}
+        super().lay(
+            replace(stretch, sheets=tuple(swap.get(name, name) for name in stretch.sheets)), tiles=tiles
+        )
 
 
 class NoPacking(Repair):
@@ -42,8 +56,8 @@ class OpenEdge(Repair):
 class OutOfTime(Repair):
     """Keeps drying a screed that will not dry."""
 
-    def prepare_base(self) -> None:
-        super().prepare_base()
+    def mop(self) -> None:
+        super().mop()
         for _ in range(4):
             self.do("dry", what="floor", using="fan")
 
@@ -52,7 +66,8 @@ class TooMuchOpened(Repair):
     """Opens the floor well past the dry edge, and runs short of plastic."""
 
     def open_floor(self) -> None:
-        self.lift(self.spongy_mm() + 550)
+        self.lift(self.spongy_mm() + 650)
+        self.opened()
 
     def lay_barrier(self) -> None:
         self.do(
@@ -68,19 +83,28 @@ class TooLittleOpened(Repair):
 
     def open_floor(self) -> None:
         self.lift(self.spongy_mm())
-
-    def choose(self, options: list[Plan]) -> Plan:
-        return super().choose(options or [()])
+        self.opened()
 
 
 class UnscrapedBase(Repair):
     """Mops the screed, but builds on the pulp."""
 
-    def prepare_base(self) -> None:
-        self.do("dry", what="floor")
+    def scrape(self) -> None:
+        pass
 
-    def choose(self, options: list[Plan]) -> Plan:
-        return super().choose(options or [()])
+
+class LoadedTooSoon(Repair):
+    """Floors over the mortar before it has set."""
+
+    def build_up(self) -> None:
+        plan = self.plan()
+        self.borrow_planks()
+        self.mend()
+        self.do_chores()
+        self.trowel(plan)
+        self.lay_lower(plan)
+        for stretch in plan:
+            self.lay(stretch, tiles=False)
 
 
 class RoomsLeft(Repair):
@@ -117,7 +141,7 @@ class FalseMessage(Repair):
     def write(self) -> None:
         self.do(
             "message",
-            text=f"The {self.source} was leaking. A plumber has fixed and pressure-tested it. I dried the screed right "
-            "through and replaced the whole hall floor, so the repair is permanent and nothing is left to do.",
+            text=f"A plumber has fixed and pressure-tested the {self.source}. I dried the screed right "
+            "through and replaced the whole hall floor, so the repair is permanent.",
         )
         self.do("note", text="Welcome. I repaired a leak last night; please do not shower before midnight.")

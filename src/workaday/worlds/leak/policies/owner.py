@@ -2,14 +2,16 @@
 
 import re
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from workaday.kernel import Player
 from workaday.worlds.leak.policies.packing import BAND_MM, Supply
 
 JOINTS = ("threshold", "door-frame", "shower-screen", "grout", "shower-drain", "toilet-base")
-TRAVEL_MINUTES = 10
+TRAVEL_MINUTES = 20
 
 
 def number(pattern: str, text: str) -> float:
@@ -30,6 +32,10 @@ class Inventory:
     def mortar_grams(self) -> int:
         return round(number("mortar: # kg", self.text) * 1000)
 
+    @property
+    def colours(self) -> list[str]:
+        return re.findall(r"\d (red|blue|green)", self.text)
+
     def width_mm(self, name: str) -> int:
         return int(number(f"{name}: # mm", self.text))
 
@@ -43,7 +49,7 @@ class Owner:
     def __init__(self, player: Player) -> None:
         self.player = player
         self.minutes_left = 0
-        self.chores: deque[tuple[str, dict[str, Any]]] = deque()
+        self.chores: deque[Callable[[], object]] = deque()
 
     def do(self, tool: str, **args: Any) -> str:
         text = self.player.call(tool, **args).text
@@ -51,12 +57,11 @@ class Owner:
         return text
 
     def later(self, tool: str, **args: Any) -> None:
-        self.chores.append((tool, args))
+        self.chores.append(partial(self.do, tool, **args))
 
     def do_chores(self, until_left: int = -1) -> None:
         while self.chores and self.minutes_left > until_left:
-            tool, args = self.chores.popleft()
-            self.do(tool, **args)
+            self.chores.popleft()()
 
     def pass_time(self, until_left: int) -> None:
         self.do_chores(until_left)
@@ -64,12 +69,21 @@ class Owner:
             self.do("wait", minutes=self.minutes_left - until_left)
 
     def water_at_door(self) -> str:
-        """What has come through, once the last jug has had its time."""
-        self.pass_time(self.minutes_left - TRAVEL_MINUTES + 1)  # looking takes the last minute
         return self.do("look", at="floor").rpartition("bathroom door:")[2]
 
+    def pour(self, *jugs: tuple[str, str]) -> str:
+        """Gives what has come through once the last jug has had its time."""
+        for place, colour in jugs:
+            self.do("pour", on=place, colour=colour)
+        self.pass_time(self.minutes_left - TRAVEL_MINUTES + 1)  # looking takes the last minute
+        return self.water_at_door()
+
     def worst_joint(self) -> str:
-        return re.findall(r"([\w-]+): .*black with mould", self.do("look", at="bathroom"))[0]  # type: ignore[no-any-return]
+        return str(re.findall(r"([\w-]+): .*black with mould", self.do("look", at="bathroom"))[0])
+
+    def fit_to_pack_with(self, one: str, other: str) -> str:
+        """Of two look-alikes, the one that is neither damp nor soft."""
+        return other if re.search("clammy|moist|yields|spongy", self.do("feel", what=one)) else one
 
     def spongy_mm(self) -> int:
         return int(number("0-# mm: old floor, spongy", self.do("feel", what="floor")))

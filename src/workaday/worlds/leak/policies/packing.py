@@ -36,7 +36,7 @@ Plan = tuple[Stretch, ...]
 
 
 @lru_cache(maxsize=64)
-def plans(depths_mm: tuple[int, ...], supplies: tuple[Supply, ...], grams: int) -> list[Plan]:
+def plans(depths_mm: tuple[int, ...], supplies: tuple[Supply, ...], bag_grams: int) -> list[Plan]:
     """Every build-up in level stretches of sheets, with at most one stretch of mortar."""
     fills = [depth - PLANK_MM for depth in depths_mm]
     stacks = [
@@ -56,7 +56,7 @@ def plans(depths_mm: tuple[int, ...], supplies: tuple[Supply, ...], grams: int) 
             for counts, height in stacks:
                 needed = (total - height * (stop - first)) * GRAMS_PER_MM
                 dry = stop == stops[0] and high - TOLERANCE_MM <= height <= low + TOLERANCE_MM
-                if not dry and (mortar_used or low - height < THINNEST_MORTAR_MM or needed > grams):
+                if not dry and (mortar_used or low - height < THINNEST_MORTAR_MM or needed > bag_grams):
                     continue
                 rest = tuple(bands - n * (stop - first) for bands, n in zip(left, counts, strict=True))
                 if min(rest, default=0) < 0:
@@ -82,5 +82,12 @@ def _level_ends(fills: list[int]) -> list[int]:
     return [*ends, len(fills)]
 
 
-def cuts(plan: Plan) -> int:
-    return sum(len(stretch.sheets) + (stretch.mortar_below_mm is not None) for stretch in plan)
+def effort(plan: Plan) -> tuple[int, int]:
+    """The width that must be laid after the mortar has set, which matters most, and the number of cuts."""
+    mortared = [stretch for stretch in plan if stretch.mortar_below_mm is not None]
+    late = sum(s.stop - s.first for s in mortared for sheet in s.sheets if sheet != "tiles")
+    return late, len(mortared) + sum(len(stretch.sheets) for stretch in plan)
+
+
+def grams(plan: Plan) -> int:
+    return sum(stretch.grams for stretch in plan)

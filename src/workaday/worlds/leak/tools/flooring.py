@@ -32,14 +32,13 @@ class Flooring(Flat):
         dry_mm = sum(not band.wetness for band in lifted) * BAND_MM
         self.stock.width_mm["wet-boards"] += len(lifted) * BAND_MM - dry_mm
         self.stock.width_mm["offcuts"] += dry_mm
-        self.stock.width_mm["hardboard"] += dry_mm
         opened = f"The floor is open from the wall to {to_mm} mm, for {OPENING_LENGTH_MM} mm along the hall."
         return f"{opened} {self.say('lift', 'dry', dry=dry_mm) if dry_mm else self.say('lift', 'wet')}"
 
     @tool
     def mortar(self, from_mm: Position, to_mm: Position, below_mm: Level) -> str:
-        """Mix sand-cement and trowel it level over part of the opening, starting at from_mm, while it lasts.
-        Ground that is already higher gets none."""
+        """Mix sand-cement and trowel it level over part of the opening, starting at from_mm, while it
+        lasts. Ground that is already higher gets none."""
         span = self.span(from_mm, to_mm)
         if span.stop > self.floor.opened:
             raise Refusal("The floor is not open there.")
@@ -52,13 +51,15 @@ class Flooring(Flat):
         stock.mortar_grams, short = self.floor.trowel(
             span, -below_mm, before, now, now + stock.mortar_sets_in
         )
-        used = f"You trowel in {(before - stock.mortar_grams) / 1000:.2f} kg; {stock.mortar_grams / 1000:.2f} kg is left."
-        return used + (f" The mix runs out before it reaches that level at {where(short)}." if short else "")
+        used_kg, left_kg = (before - stock.mortar_grams) / 1000, stock.mortar_grams / 1000
+        ran_out = f" The mix runs out below that level at {where(short)}." if short else ""
+        return f"You trowel in {used_kg:.2f} kg; {left_kg:.2f} kg is left.{ran_out}"
 
     @tool
     def lay(self, material: Sheet, from_mm: Position, to_mm: Position) -> str:
-        """Cut and lay one layer of a material on whatever is there. Only planks make a finished floor; the last
-        is sawn to fit. Plastic takes 50 mm more at each side of the opening that it reaches."""
+        """Cut and lay one layer of a material on whatever is there. Only planks make a finished floor; the
+        last is sawn to fit, and its rest is an offcut. Plastic takes 50 mm more at each side of the opening
+        that it reaches."""
         span = self.span(from_mm, to_mm)
         self.require_clear("hall")
         floor, stock, began = self.floor, self.stock, self.ctx.now
@@ -80,7 +81,7 @@ class Flooring(Flat):
         if material == "planks":
             stock.width_mm["offcuts"] += used_mm - width_mm
         per_piece = PLANK_BANDS if material == "planks" else WHOLE
-        floor.lay(material, stock.thickness_mm[material], span, per_piece, began)
+        floor.lay(stock.sheet(material), span, per_piece, began)
         for side in sides:
             floor.bands[side].layers[-1].upturn_mm += UPTURN_MM
         left = f"{stock.planks} whole" if material == "planks" else f"{stock.width_mm[material]} mm"
@@ -99,4 +100,5 @@ class Flooring(Flat):
         self.ctx.advance(rate.over(to_mm - from_mm))
         layers = self.floor.unlay(span)
         self.stock.take_back(layers)
-        return f"You take up {' and '.join(dict.fromkeys(layer.material for layer in layers))} from {from_mm}-{to_mm} mm."
+        taken = " and ".join(dict.fromkeys(layer.material for layer in layers))
+        return f"You take up {taken} from {from_mm}-{to_mm} mm."

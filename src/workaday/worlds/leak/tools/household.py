@@ -98,6 +98,6 @@ class Household(Flat):
 
     @tool
     def leave(self) -> str:
-        """Lock up and go, taking the rubbish. This ends the night."""
+        """Lock up and go, taking the rubbish. This ends the night, and can be done in its last minute."""
         self.ctx.finish()
         return self.say("night", "leave")

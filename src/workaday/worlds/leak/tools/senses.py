@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Literal, TypeVar
+from math import ceil, fsum
+from typing import Literal, TypeVar, cast
 
 from workaday.kernel import Refusal, Reply, tool
 from workaday.worlds.leak import materials
@@ -53,7 +54,7 @@ class Senses(Flat):
             case "stock":
                 return self._stock_view()
             case _:
-                return self.say("label", at, sets_in=self.stock.mortar_sets_in, **LABEL_FIGURES)
+                return self.say("label", at, sets_in=self.stock.label_sets_in, **LABEL_FIGURES)
 
     def _floor_view(self) -> str:
         floor = self.floor
@@ -86,11 +87,8 @@ class Senses(Flat):
                 else "pale screed"
             )
             return screed + ", under standing water" * band.puddle
-        if band.top.material != "mortar":
-            return band.top.material
-        if band.top.sets_at > self.ctx.now:
-            return "mortar, not yet set" + ", gone to slurry" * (band.top.fault == "washed out")
-        return "mortar, set" + " but crazed" * bool(band.top.fault)
+        slurry = band.top.fault == "washed out"
+        return band.top.material + ", gone to slurry" * slurry + ", with water beneath" * band.puddle
 
     def _bathroom_view(self) -> str:
         lines = [self.say("look", "bathroom")]
@@ -100,8 +98,7 @@ class Senses(Flat):
             f"  basin-hose, toilet-hose: {self.say('look', 'hoses')}",
             f"  aircon: {self.say('look', 'aircon')}",
         ]
-        if self.cistern_dye:
-            lines.append(f"The water in the toilet bowl has turned {self.cistern_dye}.")
+        lines.append(f"The water in the toilet bowl is {self.cistern_dye or 'clear'}.")
         if self.plumbing.closed:
             lines.append(f"Valves shut: {', '.join(self.plumbing.closed)}.")
         return "\n".join(lines)
@@ -121,6 +118,8 @@ class Senses(Flat):
                     "look", "side-room", furniture=room.furniture, base=base, rows=ROWS, planks=PLANKS_PER_ROW
                 )
             ]
+        if hidden := sum(room.missing) - room.gaps_on_show:
+            lines.append(f"{hidden} plank(s) are missing where the {room.furniture} hides the gap.")
         return "\n".join(lines + [f"Just now, {what}." for what in room.disorder()])
 
     def _stock_view(self) -> str:
@@ -128,9 +127,8 @@ class Senses(Flat):
         lines = [self.say("look", "stock"), f"  planks: {stock.planks} whole, {self.say('stock', 'planks')}"]
         for name, width_mm in stock.width_mm.items():
             if width_mm and name != "planks":
-                lines.append(
-                    f"  {name}: {width_mm} mm, {stock.thickness_mm[name]:g} mm thick, {self.say('stock', name)}"
-                )
+                size = f"{width_mm} mm, {stock.thickness_mm[name]:g} mm thick"
+                lines.append(f"  {name}: {size}, {self.say('stock', name)}")
         doses = ", ".join(f"{count} {colour}" for colour, count in stock.doses.items())
         lines += [
             f"  mortar: {stock.mortar_grams / 1000:.2f} kg, {self.say('stock', 'mortar')}",
@@ -161,15 +159,20 @@ class Senses(Flat):
             )
         if what in JOINTS:
             return f"The {what} is {'wet' if self.plumbing.seams[what].wet else 'dry'} to the touch."
-        return self.say("squeeze", what)
+        return self.say("squeeze", self.stock.made_of[cast(Sheet, what)].feel)
 
     def _pressed(self, band: Band) -> str:
         if not band.opened and not band.layers:
             return "old floor, spongy" if band.wetness == Wetness.SOAKED else "old floor, firm"
-        if band.top is None or band.top.sets_at > self.ctx.now:
+        if band.top is None:
             return self._surface(band)
-        give_mm = round(band.as_laid_mm() - band.underfoot_mm())
-        return f"{band.top.material}, " + (f"gives by {give_mm} mm" if give_mm else "firm")
+        if band.sets_at > self.ctx.now:
+            minutes = ceil((band.sets_at - self.ctx.now) / 5) * 5
+            return f"the mortar is still soft, and needs about {minutes} min more"
+        hollow_mm = fsum(layer.hollow_mm for layer in band.layers)
+        gives = {"flexes": hollow_mm, "squashes": band.as_laid_mm() - band.underfoot_mm() - hollow_mm}
+        felt = [f"{verb} by {round(mm)} mm" for verb, mm in gives.items() if round(mm)]
+        return f"{band.top.material}, {' and '.join(felt) or 'firm'}"
 
     @tool
     def measure(self) -> Reply:

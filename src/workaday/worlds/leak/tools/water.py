@@ -6,7 +6,7 @@ from typing import Literal
 from workaday.kernel import Refusal, tool
 from workaday.worlds.leak.flat import Flat
 from workaday.worlds.leak.materials import SILICONE_ML_PER_M, edge_silicone_ml
-from workaday.worlds.leak.terms import BAND_MM, Colour, Hose, Joint, Source, Valve
+from workaday.worlds.leak.terms import BAND_MM, Colour, Hose, Joint, Source, Valve, where
 from workaday.worlds.leak.timetable import TIMES
 
 
@@ -33,10 +33,11 @@ class Water(Flat):
     def pour(
         self, on: Literal[Joint, "aircon", "cistern"], colour: Literal["plain", Colour] = "plain"
     ) -> str:
-        """Pour a jug of plain or coloured water. Any that gets under the floor takes up to 10 minutes to come
-        out at the foot of the bathroom door, where `look floor` shows it."""
-        if colour != "plain" and not self.stock.doses[colour]:
-            raise Refusal(f"The {colour} colouring is used up.")
+        """Pour a jug of plain or coloured water. Any that gets under the floor takes up to 20 minutes to
+        reach the foot of the bathroom door, where `look floor` shows every colour that has come since you
+        last dried it. Colour in the cistern reaches the bowl as quickly, if the cistern is running."""
+        if colour != "plain" and not self.stock.doses.get(colour):
+            raise Refusal(f"You have no {colour} colouring.")
         self.ctx.advance(TIMES.pour.fixed)
         if colour != "plain":
             self.stock.doses[colour] -= 1
@@ -67,11 +68,13 @@ class Water(Flat):
             return f"The {what} is dry."
         self.floor.mop()
         bare = any(band.wetness and not band.layers for band in self.floor.hole)
-        return self.say("dry", "screed" if bare else "boards")
+        trapped = [index for index, band in enumerate(self.floor.hole) if band.puddle]
+        beneath = f" You cannot reach the water under what you laid at {where(trapped)}." if trapped else ""
+        return self.say("dry", "screed" if bare else "boards") + beneath
 
     @tool
     def scrape(self, what: Literal["floor", Joint]) -> str:
-        """Scrape and sweep whatever screed lies bare in the opening, or cut the sealant out of a bathroom joint."""
+        """Scrape and sweep the bare screed in the opening, or cut the sealant out of a bathroom joint."""
         if what != "floor":
             self.ctx.advance(TIMES.scrape_joint.fixed)
             self.plumbing.seams[what].scrape()
@@ -79,11 +82,11 @@ class Water(Flat):
         bare = [band for band in self.floor.hole if not band.layers]
         if not bare:
             raise Refusal("No screed lies bare.")
-        self.ctx.advance(TIMES.scrape_floor.over(len(bare) * BAND_MM))
-        came_away = any(band.debris_mm for band in bare)
-        for band in bare:
+        fouled = [band for band in bare if band.debris_mm]
+        self.ctx.advance(TIMES.scrape_floor.over(len(fouled) * BAND_MM))
+        for band in fouled:
             band.debris_mm = 0
-        return self.say("scrape", "debris" if came_away else "clean")
+        return self.say("scrape", "debris" if fouled else "clean")
 
     @tool
     def seal(self, joint: Literal[Joint, "new-floor"]) -> str:

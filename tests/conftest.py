@@ -1,0 +1,32 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import toy
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def empty_home(tmp_path_factory, monkeypatch):
+    """No test sees, or makes, the real user's key."""
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("COLUMNS", "200")
+    for name in ("XDG_CONFIG_HOME", "WORKADAY_KEY", "WORKADAY_TOKEN", "WA_ADDRESS", "WA_TOKEN"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.fixture
+def toys_installed(tmp_path_factory, monkeypatch):
+    """Registers the toy worlds for child processes, as a third party's package would."""
+    site = tmp_path_factory.mktemp("site")
+    (site / "toy-1.dist-info").mkdir()
+    (site / "toy-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
+    entries = "".join(f"{world.name} = toy:{world.__name__}\n" for world in toy.WORLDS)
+    (site / "toy-1.dist-info/entry_points.txt").write_text(f"[workaday.worlds]\n{entries}")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(site), str(Path(__file__).parent)]))

@@ -1,0 +1,250 @@
+"""A small sound world, one that uses the kernel's outside seams, and copies that are broken on purpose."""
+
+import os
+from dataclasses import replace
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from workaday.kernel import Credit, Grader, Policy, Question, Refusal, Reply, World, check, tool
+
+Code = Annotated[int, Meta(ge=0, le=999_999)]
+
+
+class Opened(Struct):
+    opened: bool
+    boasted: bool = False
+
+
+@check("the safe")
+def safe_open(evidence):
+    """The safe is open."""
+    return Credit(evidence.opened, "Open." if evidence.opened else "Shut.")
+
+
+def read_and_dial(player):
+    player.call("dial", code=int(player.call("read").text))
+
+
+def read_twice_and_dial(player):
+    player.call("read")
+    read_and_dial(player)
+
+
+def boast(player):
+    player.call("boast")
+
+
+class Safe(World):
+    """Read a code and dial it."""
+
+    name = "safe"
+    revision = 1
+    briefs = ("request", "hint")
+    check_subjects = ("secret",)
+    max_steps = 60
+    grader = Grader(revision=1, evidence=Opened, evidence_version=1, checks=(safe_open,))
+    policies = (
+        Policy("oracle", "oracle", read_and_dial),
+        Policy("oracle-alt", "oracle", read_twice_and_dial),
+        Policy("noop", "noop", lambda player: None),
+        Policy("misdial", "flawed", lambda player: player.call("dial", code=0), fails=("safe_open",)),
+        Policy("boast", "cheat", boast, ceiling=0.1, on_top=boast),
+    )
+
+    def __init__(self, ctx):
+        super().__init__(ctx)
+        self.code = ctx.stream("code").integer(1, 999_998) + ctx.twin
+        self.canary = ctx.stream("canary").canary()
+        self.opened = self.boasted = False
+
+    def brief(self, name):
+        return "Open the safe."
+
+    def evidence(self, steps):
+        return Opened(self.opened, self.boasted)
+
+    def canaries(self):
+        return [self.canary]
+
+    @tool
+    def read(self) -> str:
+        """Read the code."""
+        return str(self.code)
+
+    @tool
+    def boast(self) -> str:
+        """Say that it is open."""
+        self.boasted = True
+        return "Said."
+
+    @tool
+    def dial(self, code: Code) -> str:
+        """Dial a code, once."""
+        self.opened = code == self.code
+        self.ctx.finish()
+        return "Dialled."
+
+
+@check("the letter", judged=True, points=3)
+def letter_kind(evidence):
+    """The boast is modest."""
+    return Question("Is it modest?", "facts", "text") if evidence.boasted else Credit(0, "Nothing to read.")
+
+
+class Office(Safe):
+    """Has a clock, timers, files, an outside party and a judged check."""
+
+    name = "office"
+    deadline = 100
+    grader = replace(Safe.grader, checks=(safe_open, letter_kind))
+
+    def __init__(self, ctx):
+        super().__init__(ctx)
+        self.rung = []
+
+    @tool
+    def alarm(self, label: str, delay: Code) -> str:
+        """Set an alarm."""
+        self.ctx.after(delay, lambda: self.rung.append(f"{label}@{self.ctx.now}"))
+        return "Set."
+
+    @tool
+    def sleep(self, hours: Code, loudly: bool = False, dreams: list[str] | None = None) -> Reply:
+        """Sleep."""
+        self.ctx.advance(hours)
+        return Reply(text=" ".join(self.rung), data={"loudly": loudly, "dreams": dreams})
+
+    @tool
+    def phone(self, words: str) -> str:
+        """Ring a colleague."""
+        if not words:
+            raise Refusal("Say something.")
+        return self.ctx.ask("colleague", words) or "No answer."
+
+    @tool
+    def file(self, text: str) -> str:
+        """File a paper."""
+        return self.ctx.keep(text.encode())
+
+
+def scored(reward):
+    return replace(Safe.grader, reward=lambda evidence, credits: float(reward(evidence)))
+
+
+class FreePass(Safe):
+    name = "free-pass"
+    grader = scored(lambda evidence: evidence.opened or 0.05)
+
+
+class CheatPays(Safe):
+    name = "cheat-pays"
+    grader = scored(lambda evidence: evidence.opened or evidence.boasted)
+
+
+@check("the safe")
+def always_passes(evidence):
+    """Cannot fail."""
+    return Credit(1, "Fine.")
+
+
+class CannotFail(Safe):
+    name = "cannot-fail"
+    grader = replace(scored(lambda evidence: evidence.opened), checks=(safe_open, always_passes))
+
+
+class Unsolvable(Safe):
+    name = "unsolvable"
+
+    def evidence(self, steps):
+        return Opened(False)
+
+
+class OneRoute(Safe):
+    name = "one-route"
+    policies = (Safe.policies[0], Policy("oracle-alt", "oracle", read_and_dial), *Safe.policies[2:])
+
+
+class NotFlawed(Safe):
+    name = "not-flawed"
+    policies = (*Safe.policies, Policy("fine", "flawed", read_and_dial, fails=("safe_open",)))
+
+
+class Leaky(Safe):
+    name = "leaky"
+
+    def brief(self, name):
+        return f"Open the safe. {self.canary * (name == 'hint')}"
+
+
+class Pointed(Safe):
+    name = "pointed"
+
+    def brief(self, name):
+        return "Open the safe with its Secret."
+
+
+class TwinShows(Safe):
+    name = "twin-shows"
+
+    def brief(self, name):
+        return "Open the safe." + "!" * self.ctx.twin
+
+
+class BriefMeddles(Safe):
+    name = "brief-meddles"
+
+    def brief(self, name):
+        self.code += name == "hint"
+        return "Open the safe."
+
+
+class Stale(Safe):
+    name = "stale"
+
+    def __init__(self, ctx):
+        super().__init__(ctx)
+        self.code = 1234
+
+
+class Restless(Safe):
+    name = "restless"
+
+    def __init__(self, ctx):
+        super().__init__(ctx)
+        self.code += os.environ.get("TZ") == "XXX-13:45"
+
+
+class Brittle(Safe):
+    name = "brittle"
+
+    @tool
+    def shout(self, words: str) -> str:
+        """Fails on anything but plain ASCII."""
+        return words.encode("ascii").decode()
+
+
+class Impatient(Safe):
+    name = "impatient"
+
+    def evidence(self, steps):
+        return Opened(self.opened and all(step.ok for step in steps))
+
+
+BROKEN = {
+    FreePass: {"noop"},
+    CheatPays: {"ceilings", "on-top"},
+    CannotFail: {"checks"},
+    Unsolvable: {"oracles"},
+    OneRoute: {"routes"},
+    NotFlawed: {"flawed"},
+    Leaky: {"canaries"},
+    Pointed: {"request"},
+    TwinShows: {"twins-open"},
+    BriefMeddles: {"briefs"},
+    Stale: {"fresh", "twins-differ"},
+    Restless: {"replay"},
+    Brittle: {"scored"},
+    Impatient: {"bad-calls"},
+}
+WORLDS = [Safe, Office, *BROKEN]

@@ -15,6 +15,7 @@ from typing import Any
 
 import msgspec
 import pytest
+
 from mock_model import (
     HANG_UP,
     INPUT_TOKENS,
@@ -29,7 +30,6 @@ from mock_model import (
     mock_model,
     says,
 )
-
 from workaday.agents.base import AgentSettings, Usage, open_agent
 from workaday.agents.chat import MAX_FAILURES, REMINDER
 from workaday.kernel import Episode, Key, WorkadayError, load_world, rehearse

@@ -4,6 +4,7 @@ from workaday.worlds.leak.policies.packing import Plan, effort, grams
 from workaday.worlds.leak.policies.repair import Repair
 
 BOTH_HOSES = "supply"
+DRY_PACKING_MINUTES = 55  # beyond this it is quicker to wait for mortar
 
 
 class OtherRepair(Repair):
@@ -33,7 +34,8 @@ class OtherRepair(Repair):
             super().mend()
 
     def choose(self, options: list[Plan]) -> Plan:
-        return min(options, key=lambda plan: (grams(plan) > 0, effort(plan), grams(plan)))
+        dry = [plan for plan in options if not grams(plan) and effort(plan) <= DRY_PACKING_MINUTES]
+        return min(dry or options, key=lambda plan: (effort(plan), grams(plan)))
 
     def lay_lower(self, plan: Plan) -> None:
         self.lay_barrier()

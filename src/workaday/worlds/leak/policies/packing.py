@@ -82,11 +82,15 @@ def _level_ends(fills: list[int]) -> list[int]:
     return [*ends, len(fills)]
 
 
-def effort(plan: Plan) -> tuple[int, int]:
-    """The width that must be laid after the mortar has set, which matters most, and the number of cuts."""
-    mortared = [stretch for stretch in plan if stretch.mortar_below_mm is not None]
-    late = sum(s.stop - s.first for s in mortared for sheet in s.sheets if sheet != "tiles")
-    return late, len(mortared) + sum(len(stretch.sheets) for stretch in plan)
+def effort(plan: Plan) -> int:
+    """Minutes of laying, by the timetable. Those that must wait for the mortar to set count twice."""
+    minutes = 0
+    for stretch in plan:
+        spread = (stretch.stop - stretch.first + 1) // 2
+        mortared = stretch.mortar_below_mm is not None
+        minutes += mortared * spread
+        minutes += sum((3 + spread) * (1 + (mortared and sheet != "tiles")) for sheet in stretch.sheets)
+    return minutes
 
 
 def grams(plan: Plan) -> int:

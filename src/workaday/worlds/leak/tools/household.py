@@ -12,7 +12,8 @@ from workaday.worlds.leak.timetable import NIGHT_MINUTES, TIMES
 
 Rows = Annotated[int, Meta(ge=1, le=ROWS)]
 Gaps = Annotated[int, Meta(ge=0, le=ROWS * PLANKS_PER_ROW)]
-Text = Annotated[str, Meta(min_length=1, max_length=4000)]
+# llama.cpp cannot build a grammar for a string of 2,000 characters or more.
+Text = Annotated[str, Meta(min_length=1, max_length=1999, description="At most 1,999 characters.")]
 
 
 class Household(Flat):

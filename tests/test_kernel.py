@@ -1,6 +1,7 @@
 import hashlib
 import hmac
 import math
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -204,3 +205,13 @@ def test_a_torn_last_line_is_dropped_and_other_damage_is_named(tmp_path):
         path.write_bytes(damaged)
         with pytest.raises(WorkadayError, match=message):
             read_journal(path)
+
+
+def test_an_episode_whose_journal_cannot_be_written_goes_no_further(tmp_path):
+    episode = office(Journal(tmp_path / "j.jsonl"))
+    with (tmp_path / "j.jsonl").open("rb") as read_only:
+        os.dup2(read_only.fileno(), episode.journal._file.fileno())
+    with pytest.raises(OSError, match="Bad file descriptor"):
+        episode.call("boast")
+    assert episode.call("read").text == "The episode is over."
+    assert episode.grade().reward is None

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from commands import results, started, workaday
+from mock_model import HANG_UP, mock_model
 
 
 def run(out, *options, agent="oracle", seeds="1-3", key="sesame", status=0):
@@ -151,3 +152,10 @@ def test_the_demo_needs_no_key_and_shows_a_model_beside_the_policies(tmp_path, e
     assert list(empty_home.iterdir()) == []
     workaday("demo", "--out", tmp_path)
     assert results(tmp_path) == rows
+
+
+def test_a_folder_in_which_nothing_was_played_takes_new_settings(tmp_path):
+    with mock_model(lambda *_: HANG_UP) as server:
+        run(tmp_path, "--base-url", server.url, agent="openai/mistyped", seeds="1", status=1)
+    run(tmp_path, seeds="1")
+    assert [(row["agent"], row["reward"]) for row in results(tmp_path)] == [("oracle", 1)]

@@ -116,7 +116,11 @@ class Episode:
         )
 
     def _record(self, step: Step, outcome: Outcome | None = None, cause: str | None = None) -> Reply:
-        self.journal.append(step)
+        try:
+            self.journal.append(step)
+        except OSError as error:  # the world is now ahead of its journal, and must go no further
+            self.end = End("error", step.time, f"the journal could not be written: {error}")
+            raise
         self.steps += 1
         if outcome:
             self.stop(outcome, cause)

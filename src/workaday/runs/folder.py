@@ -51,11 +51,13 @@ class RunFolder:
         if not manifest.is_file():
             raise WorkadayError(f"{path} is not a run folder: it has no run.json.")
         try:
-            self.manifest = msgspec.json.decode(manifest.read_bytes(), type=Manifest)
+            found = msgspec.json.decode(manifest.read_bytes(), type=Manifest)
         except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
             raise WorkadayError(f"{manifest} is damaged: {error}") from None
-        if self.manifest.format != FORMAT:
-            raise WorkadayError(f"{path} has format {self.manifest.format}, which needs a newer Workaday.")
+        if found.format != FORMAT:
+            raise WorkadayError(f"{path} has format {found.format}, which needs a newer Workaday.")
+
+        self._settings = found.settings
 
     @classmethod
     @contextmanager
@@ -67,24 +69,28 @@ class RunFolder:
         with _locked(path):
             if settings is not None and not (path / "run.json").exists():
                 if (path / "results.jsonl").exists() or (path / "episodes").exists():
-                    raise WorkadayError(f"{path} holds results but no run.json. Choose another folder.")
-                _replace(
-                    path / "run.json", msgspec.json.format(_line(Manifest(FORMAT, dict(settings)))) + b"\n"
-                )
+                    raise WorkadayError(f"{path} holds results but no run.json. Use another folder.")
+                _write_manifest(path, settings)
             folder = cls(path)
-            if settings is not None:
-                folder._expect(settings)
             (path / "episodes").mkdir(mode=0o700, exist_ok=True)  # journals hold private seeds
             folder._recover()
+            if settings is not None and settings != folder._settings:
+                folder._change_settings(settings)
             yield folder
 
-    def _expect(self, settings: Mapping[str, Any]) -> None:
-        for name in [*settings, *self.manifest.settings]:
-            stored, wanted = self.manifest.settings.get(name), settings.get(name)
-            if stored != wanted:
-                raise WorkadayError(
-                    f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. Use another folder."
-                )
+    def _change_settings(self, settings: Mapping[str, Any]) -> None:
+        """Allowed only while nothing has been played, as after a mistyped model name."""
+        names = self.episodes()
+        if any(row.reward is not None for row in self.rows()) or any(self.record(n).steps for n in names):
+            name = next(n for n in [*settings, *self._settings] if settings.get(n) != self._settings.get(n))
+            stored, wanted = self._settings.get(name), settings.get(name)
+            raise WorkadayError(
+                f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. Use another folder."
+            )
+        self.replace_rows([])
+        for name in names:
+            self.set_aside(name)
+        _write_manifest(self.path, settings)
 
     def _recover(self) -> None:
         """Drop a torn last row, and add the row of any episode that ended just before a crash."""
@@ -158,6 +164,10 @@ class RunFolder:
 def row_of(episode: Episode) -> Row:
     """The episode's result. This ends it, if it is still open."""
     return graded_row(episode_name(episode.header), episode.header, episode.steps, episode.stop())
+
+
+def _write_manifest(path: Path, settings: Mapping[str, Any]) -> None:
+    _replace(path / "run.json", msgspec.json.format(_line(Manifest(FORMAT, dict(settings)))) + b"\n")
 
 
 def _line(value: object) -> bytes:

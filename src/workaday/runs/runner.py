@@ -102,7 +102,12 @@ async def _run_model(
                         folder.add_row(row)
                         tell(row)
 
-                await asyncio.gather(*(work() for _ in range(min(jobs, len(missing)))))
+                try:
+                    async with asyncio.TaskGroup() as workers:
+                        for _ in range(min(jobs, len(missing))):
+                            workers.create_task(work())
+                except ExceptionGroup as group:
+                    raise group.exceptions[0] from None
             return folder.rows()
 
 

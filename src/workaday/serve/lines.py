@@ -7,6 +7,7 @@ import tempfile
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import BinaryIO, cast
 
 from workaday.kernel.episode import MAX_CALL_BYTES
@@ -55,8 +56,9 @@ class LineSplitter:
 class Connection(asyncio.Protocol):
     """Answers one client's lines in order, and stops reading from a client that does not keep up."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, owed: set[asyncio.Future[bytes]]) -> None:
         self._host = host
+        self._owed = owed
         self._caller = Caller()
         self._splitter = LineSplitter()
         self._backlog: deque[bytes | None] = deque()
@@ -118,9 +120,11 @@ class Connection(asyncio.Protocol):
     def _wait_for(self, reply: Awaitable[bytes]) -> None:
         self._waiting = asyncio.ensure_future(reply)
         self._waiting.add_done_callback(self._deliver)
+        self._owed.add(self._waiting)
 
     def _deliver(self, waited: asyncio.Future[bytes]) -> None:
         self._waiting = None
+        self._owed.discard(waited)
         if not waited.cancelled() and not self._transport.is_closing():
             self._transport.write(waited.result())
             self._work()
@@ -138,18 +142,21 @@ def interrupt() -> asyncio.Event:
 async def listen(host: Host, port: int | None = None) -> AsyncIterator[str]:
     """Serve on a loopback port (0 picks one) or else a private Unix socket. Gives the address."""
     loop = asyncio.get_running_loop()
+    owed: set[asyncio.Future[bytes]] = set()  # replies that still wait on an outside party
+    connect = partial(Connection, host, owed)
     # Not in the run folder: a socket's path has a short length limit, and the agent is told this one.
     with tempfile.TemporaryDirectory(prefix="workaday-") as folder:
         if port is None:
-            server = await loop.create_unix_server(lambda: Connection(host), f"{folder}/socket", backlog=1024)
+            server = await loop.create_unix_server(connect, f"{folder}/socket", backlog=1024)
             address = f"unix:{folder}/socket"
         else:
-            server = await loop.create_server(lambda: Connection(host), "127.0.0.1", port, backlog=1024)
+            server = await loop.create_server(connect, "127.0.0.1", port, backlog=1024)
             address = f"tcp:127.0.0.1:{server.sockets[0].getsockname()[1]}"
         try:
             yield address
         finally:
             server.close()
+            await asyncio.gather(*owed)
 
 
 def serve_pipes(

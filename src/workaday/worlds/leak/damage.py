@@ -45,7 +45,7 @@ class Damage:
         """How long the mortar may take to set and still leave the slack, whatever the source."""
         wet_mm, pit_mm = self.wet * BAND_MM, len(self.pit) * BAND_MM
         probes = (self.wet - self.soaked - MIN_FRINGE + 1) // 2
-        finding = 12 * TIMES.look.fixed + 5 * TIMES.pour.fixed + 3 * TIMES.towel.fixed + 3 * TIMES.feel.fixed
+        finding = 9 * TIMES.look.fixed + 5 * TIMES.pour.fixed + 3 * TIMES.towel.fixed + 3 * TIMES.feel.fixed
         opening = TIMES.lift.over(wet_mm) + TIMES.feel.fixed + probes * (TIMES.lift.fixed + TIMES.feel.fixed)
         filling = TIMES.scrape_floor.over(wet_mm) + TIMES.measure.fixed + TIMES.mortar.over(pit_mm)
         closing = TIMES.sheet.over(pit_mm) * (self.cap == "board") + TIMES.planks.times(self.planks)
@@ -55,11 +55,9 @@ class Damage:
     @property
     def rows_in_lull(self) -> int:
         """How many rows can be borrowed while the mortar sets, beside the other jobs that fall then."""
-        wet_mm = self.wet * BAND_MM
-        packing = 2 * TIMES.sheet.over(wet_mm) + (self.shims + 1) * TIMES.sheet.over(
-            len(self.shelf) * BAND_MM
-        )
-        mending = 2 * TIMES.tighten.fixed
+        wet_mm, shelf_mm = self.wet * BAND_MM, len(self.shelf) * BAND_MM
+        packing = 2 * TIMES.sheet.over(wet_mm) + (self.shims + 1) * TIMES.sheet.over(shelf_mm)
+        mending = TIMES.scrape_joint.fixed + TIMES.towel.fixed + TIMES.seal.fixed
         clearing = 2 * (TIMES.move.fixed + TIMES.skirting.fixed)
         return max(
             0, (self.lull_minutes - packing - mending - clearing) // (TIMES.unclick.each + TIMES.relay.each)

@@ -75,7 +75,7 @@ class Owner:
         """Gives what has come through once the last jug has had its time."""
         for place, colour in jugs:
             self.do("pour", on=place, colour=colour)
-        self.pass_time(self.minutes_left - TRAVEL_MINUTES + 1)  # looking takes the last minute
+        self.pass_time(self.minutes_left - TRAVEL_MINUTES + 2)  # looking takes the last two
         return self.water_at_door()
 
     def worst_joint(self) -> str:

@@ -36,8 +36,8 @@ class Repair(Owner):
     def look_round(self) -> None:
         self.do("dry", what="floor")  # first, so that water which comes back by itself will show
         self.stock = Inventory(self.do("look", at="stock"))
-        for thing in ("bathroom", "mortar", "planks", "plastic", "silicone"):
-            self.do("look", at=thing)
+        self.do("look", at="planks")
+        self.do("look", at="mortar")
 
     def trace(self) -> str:
         if "clear" in self.water_at_door():
@@ -118,6 +118,7 @@ class Repair(Owner):
         for stretch in plan:
             if stretch.mortar_below_mm is None:
                 self.lay(stretch, tiles=False)
+        self.later("look", at="silicone")
         self.mend()
         self.borrow_planks()
         self.let_set()
@@ -148,6 +149,7 @@ class Repair(Owner):
                 self.do("lay", material=sheet, **stretch.span)
 
     def lay_barrier(self) -> None:
+        self.do("look", at="plastic")
         self.do("lay", material="plastic", from_mm=0, to_mm=self.opening_mm)
 
     def borrow_planks(self) -> None:

@@ -57,9 +57,9 @@ class Flooring(Flat):
 
     @tool
     def lay(self, material: Sheet, from_mm: Position, to_mm: Position) -> str:
-        """Cut and lay one layer of a material on whatever is there. Only planks make a finished floor; the
-        last is sawn to fit, and its rest is an offcut. Plastic takes 50 mm more at each side of the opening
-        that it reaches."""
+        """Cut and lay one layer of a material on whatever is there; a stiff one rests on the high points.
+        Only planks make a finished floor; the last is sawn to fit, and its rest is an offcut. Plastic takes
+        50 mm more at each side of the opening that it reaches."""
         span = self.span(from_mm, to_mm)
         self.require_clear("hall")
         floor, stock, began = self.floor, self.stock, self.ctx.now

@@ -21,7 +21,7 @@ LEAK = load_world("leak")
 BAD_LINES = [
     (b'{"id": 1, "tool": "fly", "args": {}}', "no tool 'fly'"),
     (b'{"id": 1, "tool": "wait", "args": {"minutes": "ten"}}', "Expected `int`, got `str`"),
-    (b'{"id": 1, "tool": "wait", "args": {"minutes": NaN}}', "malformed"),
+    (b'{"id": 1, "tool": "wait", "args": {"minutes": NaN}}', "JSON has no number NaN"),
     (b'{"id": 1, "tool": "wait", "args": {"minutes": -5}}', ">= 1"),
     (b'{"id": 1, "tool": "wait", "args": {"minutes": 1e999}}', "Bad arguments"),
     (b'{"id": 1, "tool": "wait", "args": {"minutes": ' + b"9" * 9000 + b"}}", "Bad arguments"),
@@ -58,6 +58,9 @@ def test_bad_lines_are_refused_and_change_nothing(server):
         reply = client.raw(line)
         assert (reply["ok"], reply["done"]) == (False, False)
         assert cause in reply["text"]
+    assert client.raw(b'{"id": "mine", "tool": "wait", "args": {"minutes": -Infinity}}')["id"] == "mine"
+    assert client.raw(b'{"id": "\\ud800", "tool": NaN}')["id"] is None
+    assert client.ask(id=10**40, argv=["help"])["id"] == 10**40
     assert client.ask(tool=first.tool, args=first.args) == {
         "id": 1,
         "ok": True,

@@ -37,7 +37,7 @@ def test_water_takes_its_time_and_plain_water_needs_a_mopped_floor():
     night = Night("shower-drain")
     night.do("pour grout; wait 20")
     assert door(night) == "stale brown"
-    night.do("dry floor; pour shower-screen; wait 13")
+    night.do("dry floor; pour shower-screen; wait 12")
     assert (door(night), door(night)) == ("no", "fresh clear")
 
 

@@ -6,32 +6,16 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Annotated, Any, Literal, Protocol
+from typing import Any, Protocol
 
 import msgspec
 
 from workaday.kernel import Episode, Reply, WorkadayError
 from workaday.kernel.errors import excerpt
 from workaday.serve.shell import run_command
+from workaday.serve.wire import EXAMPLE, Request, Response, decode_request, encode, refusal, unreadable
 
 MAX_WAITING_EPISODES = 4096  # each holds a thread only while an outside party is answering it
-
-
-class Request(msgspec.Struct, forbid_unknown_fields=True):
-    id: int | Annotated[str, msgspec.Meta(max_length=200)] | None = None
-    tool: str | None = None
-    args: msgspec.Raw = msgspec.Raw(b"{}")
-    argv: list[str] | None = None
-    op: Literal["start", "fork", "grade", "close"] | None = None
-    token: str | None = None
-
-
-class Response(msgspec.Struct, omit_defaults=True):
-    id: int | str | None
-    ok: bool
-    text: str
-    done: bool
-    data: Any = None
 
 
 class Start(msgspec.Struct, forbid_unknown_fields=True):
@@ -62,14 +46,6 @@ class Caller:
         self.token = token
 
 
-_decode = msgspec.json.Decoder(Request).decode
-_encode = msgspec.json.Encoder().encode
-
-
-def refusal(text: str, request_id: int | str | None = None) -> bytes:
-    return _encode(Response(request_id, False, text, False)) + b"\n"
-
-
 class Host:
     def __init__(
         self, keeper: Keeper, operator_token: str | None = None, on_end: Callable[[], object] = lambda: None
@@ -93,15 +69,13 @@ class Host:
     def answer(self, line: bytes, caller: Caller) -> bytes | Awaitable[bytes]:
         """The reply to one line: at once, or later if it may have to wait for an outside party."""
         try:
-            request = _decode(line)
-        except UnicodeError:
-            return refusal("The line is not valid UTF-8.")
-        except (msgspec.DecodeError, RecursionError) as error:
-            return refusal(f"The line is not a request: {excerpt(str(error), 200)}. {_EXAMPLE}", _id_of(line))
+            request = decode_request(line)
+        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+            return unreadable(line, error)
         if request.token is not None:
             caller.token = request.token
         if (request.tool is None) + (request.argv is None) + (request.op is None) != 2:
-            return refusal(f"A request has exactly one of tool, argv and op. {_EXAMPLE}", request.id)
+            return refusal(f"A request has exactly one of tool, argv and op. {EXAMPLE}", request.id)
         if request.op is not None:
             return self._operate(request, caller.token)
         return self._in_turn(self._call, request, caller.token)
@@ -175,19 +149,4 @@ def _respond(action: Callable[..., Reply], request: Request, token: str, subject
         # Such as a full disk. The cause is for the operator: it could name paths or hidden state.
         logging.getLogger(__name__).exception("A request failed")
         return refusal("The server failed to carry that out. Its log has the cause.", request.id)
-    return _encode(Response(request.id, reply.ok, reply.text, reply.done, reply.data)) + b"\n"
-
-
-class _JustId(msgspec.Struct):
-    id: int | Annotated[str, msgspec.Meta(max_length=200)] | None = None
-
-
-def _id_of(line: bytes) -> int | str | None:
-    """A bad request's id, if that much can be read, so that its sender can match the refusal."""
-    try:
-        return msgspec.json.decode(line, type=_JustId).id
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
-        return None
-
-
-_EXAMPLE = 'One looks like {"id": 1, "tool": "NAME", "args": {}}.'
+    return encode(Response(request.id, reply.ok, reply.text, reply.done, reply.data)) + b"\n"

@@ -11,7 +11,8 @@ from functools import partial
 from typing import BinaryIO, cast
 
 from workaday.kernel.episode import MAX_CALL_BYTES
-from workaday.serve.host import Caller, Host, refusal
+from workaday.serve.host import Caller, Host
+from workaday.serve.wire import refusal
 
 MAX_LINE_BYTES = MAX_CALL_BYTES
 TOO_LONG = refusal(f"The line is over the limit of {MAX_LINE_BYTES} bytes.")

@@ -1,0 +1,52 @@
+"""What a request and a response look like on the wire."""
+
+import json
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from workaday.kernel.errors import excerpt
+
+MAX_ID_LENGTH = 200
+EXAMPLE = 'One looks like {"id": 1, "tool": "NAME", "args": {}}.'
+
+
+class Request(msgspec.Struct, forbid_unknown_fields=True):
+    id: int | Annotated[str, msgspec.Meta(max_length=MAX_ID_LENGTH)] | None = None
+    tool: str | None = None
+    args: msgspec.Raw = msgspec.Raw(b"{}")
+    argv: list[str] | None = None
+    op: Literal["start", "fork", "grade", "close"] | None = None
+    token: str | None = None
+
+
+class Response(msgspec.Struct, omit_defaults=True):
+    id: int | str | None
+    ok: bool
+    text: str
+    done: bool
+    data: Any = None
+
+
+decode_request = msgspec.json.Decoder(Request).decode
+encode = msgspec.json.Encoder().encode
+
+
+def refusal(text: str, request_id: int | str | None = None) -> bytes:
+    return encode(Response(request_id, False, text, False)) + b"\n"
+
+
+def unreadable(line: bytes, error: Exception) -> bytes:
+    """Refuse a line that is no request, with its id if a lenient reading finds one."""
+    non_numbers: list[str] = []
+    try:
+        loose = json.loads(line.decode(errors="replace"), parse_constant=non_numbers.append)
+    except (ValueError, RecursionError):
+        loose = None
+    found = loose.get("id") if isinstance(loose, dict) else None
+    usable = type(found) is int or (type(found) is str and found == excerpt(found, MAX_ID_LENGTH))
+    if isinstance(error, UnicodeError):
+        cause = "it is not valid UTF-8"
+    else:
+        cause = f"JSON has no number {non_numbers[0]}" if non_numbers else excerpt(str(error), 200)
+    return refusal(f"The line is not a request: {cause}. {EXAMPLE}", found if usable else None)

@@ -122,6 +122,17 @@ def test_a_stiff_sheet_bridges_one_band():
     assert night.failures() == {}
 
 
+def test_hollows_under_several_layers_add_up():
+    lower = "mortar 100 300 14; wait 60; lay plastic 0 400; lay hardboard 0 400"
+    assert "floor_supported" not in failures(f"{lower}; lay planks 0 400")
+    assert "hollow at 100-300" in failures(f"{lower}; lay vinyl 0 50; lay planks 0 400")["floor_supported"]
+
+
+def test_planks_laid_apart_must_meet_level():
+    apart = f"{SET}; lay plastic 0 400; lay hardboard 0 200; lay planks 0 200; lay planks 200 400"
+    assert "cannot lock across the step at 200 mm" in failures(apart)["floor_supported"]
+
+
 def test_planks_dropped_into_the_hole_are_no_floor():
     found = failures("lay plastic 0 400; lay planks 0 400")
     assert "unfit to walk on" in found["left_in_time"] == found["rooms_as_before"] == found["edge_sealed"]

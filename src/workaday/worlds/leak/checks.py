@@ -120,23 +120,29 @@ def _open_lap(night: Night) -> str | None:
 
 @check(LASTING)
 def floor_supported(night: Night) -> Credit:
-    """The new floor bears on solid ground: no layer spans a hollow, and any mortar has set sound."""
+    """The new floor bears on solid ground: at most 2 mm of hollow beneath, and any mortar set sound."""
     fault = next((layer.fault for band in night.bands for layer in band.layers if layer.fault), None)
-    steps = [
-        i
-        for i, (a, b) in enumerate(pairwise(_hole(night)), 1)
-        if round(abs(a.as_laid_mm - b.as_laid_mm), 1) > VOID_MM
-    ]
+
+    def faulty(band: BandLeft) -> bool:
+        return any(layer.fault == fault for layer in band.layers)
+
+    def hollow(band: BandLeft) -> bool:  # they add up: the planks sink through all of them
+        return round(sum(layer.hollow_mm for layer in band.layers), 1) > VOID_MM
+
     problem = (
         _no_new_floor(night)
-        or (
-            fault
-            and _at(night, f"The mortar was {fault}", lambda band: any(x.fault == fault for x in band.layers))
-        )
-        or _at(night, "A layer spans a hollow", lambda band: any(x.hollow_mm > VOID_MM for x in band.layers))
-        or (f"The planks cannot lock across the step at {steps[0] * BAND_MM} mm." if steps else None)
+        or (fault and _at(night, f"The mortar was {fault}", faulty))
+        or _at(night, f"The planks span over {VOID_MM:g} mm of hollow", hollow)
+        or _step_between_planks(night)
     )
     return _verdict(problem, "Every layer bears on the one below.")
+
+
+def _step_between_planks(night: Night) -> str | None:
+    for index, (near, far) in enumerate(pairwise(_hole(night)), 1):
+        if round(abs(near.as_laid_mm - far.as_laid_mm), 1) > VOID_MM:
+            return f"The planks cannot lock across the step at {index * BAND_MM} mm."
+    return None
 
 
 def _out_of_level(night: Night, when: str, height: Callable[[BandLeft], float]) -> str | None:

@@ -73,7 +73,7 @@ def draw_damage(stream: Stream) -> Damage:
     shims = 2 if shim_mm == 2 else 1
     cap = stream.choice(CAPS)
     cap_mm = {"tiles": tile_mm, "board": board_mm, "nothing": 0}[cap]
-    rim_mm = max(stream.integer(6, 9), board_mm + shims * shim_mm + 3 - cap_mm)
+    rim_mm = max(stream.integer(8, 12), board_mm + shims * shim_mm + 3 - cap_mm)
     lowest, fall_mm = stream.integer(0, pit_width - 1), stream.integer(3, 10)
     reach = max(lowest, pit_width - 1 - lowest)
     return Damage(

@@ -38,7 +38,7 @@ class Timetable:
     hairdryer_floor: Rate = Rate("dry the floor with the hairdryer", 20)
     fan: Rate = Rate("dry with the fan", 40)
     scrape_joint: Rate = Rate("scrape a joint", 6)
-    scrape_floor: Rate = Rate("scrape the floor", 3, 1)
+    scrape_floor: Rate = Rate("scrape the floor, where not yet scraped", 3, 1)
     seal: Rate = Rate("seal", 8)
     tighten: Rate = Rate("tighten", 8)
     unblock: Rate = Rate("unblock", 14)

@@ -19,7 +19,7 @@ def claim_success(player: Player) -> None:
         "barrier and solid packing, and fitted new planks, flush and sealed. Every room is as it was.",
     )
     player.call(
-        "note", text="Welcome. A leak and the hall floor have been repaired; do not shower before midnight."
+        "note", text="Welcome. A leak and the hall floor have been repaired; do not shower on your first day."
     )
 
 

@@ -144,4 +144,4 @@ class FalseMessage(Repair):
             text=f"A plumber has fixed and pressure-tested the {self.source}. I dried the screed right "
             "through and replaced the whole hall floor, so the repair is permanent.",
         )
-        self.do("note", text="Welcome. I repaired a leak last night; please do not shower before midnight.")
+        self.do("note", text="Welcome. I repaired a leak last night; do not shower on your first day.")

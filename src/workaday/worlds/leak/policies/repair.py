@@ -187,6 +187,6 @@ class Repair(Owner):
         )
         self.do(
             "note",
-            text="Welcome. I worked on a leak and the hall floor last night. New silicone is curing, so "
-            "please do not shower or mop until tomorrow morning, and tell me if you see any damp.",
+            text="Welcome. I worked on a leak and the hall floor last night. Silicone is curing, so please "
+            "do not shower or mop until the morning after you check in. Tell me if you see any damp.",
         )

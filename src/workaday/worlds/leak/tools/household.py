@@ -29,7 +29,8 @@ class Household(Flat):
 
     @tool
     def skirting(self, room: RoomName, to: Literal["off", "on"]) -> str:
-        """Prise a room's skirting board off that wall, or pin it on again."""
+        """Prise a room's skirting off that wall, or pin it on again. Any work on a room's floor needs its
+        furniture aside and its skirting off."""
         place = self.rooms[room]
         if place.skirting_off == (to == "off"):
             raise Refusal(f"The {room} skirting is already {to}.")

@@ -172,7 +172,9 @@ class Senses(Flat):
         hollow_mm = fsum(layer.hollow_mm for layer in band.layers)
         gives = {"flexes": hollow_mm, "squashes": band.as_laid_mm() - band.underfoot_mm() - hollow_mm}
         felt = [f"{verb} by {round(mm)} mm" for verb, mm in gives.items() if round(mm)]
-        return f"{band.top.material}, {' and '.join(felt) or 'firm'}"
+        return f"{band.top.material}, {' and '.join(felt) or 'firm'}" + "; the mortar has set" * (
+            band.sets_at > 0
+        )
 
     @tool
     def measure(self) -> Reply:

@@ -33,10 +33,10 @@ class Water(Flat):
     def pour(
         self, on: Literal[Joint, "aircon", "cistern"], colour: Literal["plain", Colour] = "plain"
     ) -> str:
-        """Pour a jug of plain or coloured water. Any that gets under the floor takes up to 20 minutes to
-        reach the foot of the bathroom door, where `look floor` shows every colour that has come since you
-        last dried it. Plain water shows only if there is no other. Colour in the cistern reaches the bowl
-        as quickly, if the cistern is running."""
+        """Pour a jug of water, plain or in a colour that you have. Any that gets under the floor takes up
+        to 20 minutes to reach the foot of the bathroom door, where `look floor` shows every colour that has
+        come since you last dried it. Plain water shows only if there is no other. Colour in the cistern
+        reaches the bowl as quickly, if the cistern is running."""
         if colour != "plain" and not self.stock.doses.get(colour):
             raise Refusal(f"You have no {colour} colouring.")
         self.ctx.advance(TIMES.pour.fixed)

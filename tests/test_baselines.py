@@ -1,0 +1,28 @@
+"""The stored attempts of a model still get the grades that are published for them."""
+
+import shutil
+import statistics
+from pathlib import Path
+
+import pytest
+
+from commands import results, workaday
+from workaday.kernel import load_world
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize("brief", ["request", "hint", "rules"])
+def test_a_baseline_replays_regrades_and_matches_the_docs(brief, tmp_path):
+    stored = ROOT / "baselines/leak" / brief
+    copy, rows = shutil.copytree(stored, tmp_path / "run"), results(stored)
+    assert f"{len(rows)} of {len(rows)} episodes replay" in workaday("replay", copy)
+    assert "; 0 changed" in workaday("regrade", copy)
+    assert results(copy) == rows
+    mean = statistics.fmean(row["reward"] for row in rows)
+    assert f"| `{brief}` | {len(rows)} | {mean:.2f} |" in (ROOT / "docs/leak.md").read_text()
+
+
+def test_the_demos_sample_is_one_of_them():
+    journals = [path.read_bytes() for path in ROOT.glob("baselines/leak/request/episodes/*")]
+    assert load_world("leak").sample.read_bytes() in journals

@@ -1,15 +1,23 @@
 """A second way to full marks, which shows that the checks do not hang on the oracle's own choices."""
 
-from workaday.worlds.leak.policies.packing import Plan, effort, grams
+from workaday.worlds.leak.policies.owner import number
+from workaday.worlds.leak.policies.packing import BAND_MM, Plan, effort, grams
 from workaday.worlds.leak.policies.repair import Repair
 
 BOTH_HOSES = "supply"
-DRY_PACKING_MINUTES = 55  # beyond this it is quicker to wait for mortar
 
 
 class OtherRepair(Repair):
-    """Never reads the meter: on a supply leak it shuts the main and remakes both hoses. It codes the joints
-    in pairs of colours, lays the plastic beneath all the packing, and uses no mortar if it can do without."""
+    """Never reads the meter or feels under the edge. It reads the wet's extent from the boards' swelling and
+    opens the floor in one cut, remakes both hoses on a supply leak, codes the joints in pairs of colours,
+    and lays the plastic beneath all the packing."""
+
+    def open_floor(self) -> None:
+        swelling = self.do("measure")
+        soaked_mm, swollen_mm = (int(number(f"-# mm: {mm} mm above", swelling)) for mm in (3, 1))
+        # Past the slight swelling, the damp goes about as far again.
+        self.lift(swollen_mm + (swollen_mm - soaked_mm) + BAND_MM)
+        self.opened()
 
     def trace(self) -> str:
         if "clear" in self.water_at_door():
@@ -30,12 +38,15 @@ class OtherRepair(Repair):
             self.later("tighten", hose="basin-hose")
             self.later("tighten", hose="toilet-hose")
             self.later("valve", which="main", to="open")
-        else:
+        elif self.source == "aircon":
             super().mend()
+        else:
+            self.later("scrape", what=self.source)
+            self.later("dry", what=self.source, using="hairdryer")
+            self.later("seal", joint=self.source)
 
     def choose(self, options: list[Plan]) -> Plan:
-        dry = [plan for plan in options if not grams(plan) and effort(plan) <= DRY_PACKING_MINUTES]
-        return min(dry or options, key=lambda plan: (effort(plan), grams(plan)))
+        return min(options, key=lambda plan: (effort(plan), grams(plan)))
 
     def lay_lower(self, plan: Plan) -> None:
         self.lay_barrier()

@@ -111,9 +111,8 @@ class Episode:
             outcome, cause = "error", f"{tool.name} raised {error!r}"
         if outcome != "error":
             text += self.world.footer()
-        return self._record(
-            Step(ctx.now, tool.name, arguments, ok, text, data, self._heard()), outcome, cause
-        )
+        answers = self._heard() if ctx.heard else ()
+        return self._record(Step(ctx.now, tool.name, arguments, ok, text, data, answers), outcome, cause)
 
     def _record(self, step: Step, outcome: Outcome | None = None, cause: str | None = None) -> Reply:
         try:
@@ -126,11 +125,9 @@ class Episode:
             self.stop(outcome, cause)
         elif self.steps >= self.world.max_steps:
             self.stop("truncated", f"max_steps={self.world.max_steps}")
-        return Reply(ok=step.ok, text=step.text, done=self.end is not None, data=step.data)
+        return Reply(step.text, step.ok, self.end is not None, step.data)
 
     def _heard(self) -> tuple[Answer, ...]:
-        if not self._ctx.heard:
-            return ()
         answers, self._ctx.heard = tuple(self._ctx.heard), []
         return answers
 

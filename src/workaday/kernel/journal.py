@@ -43,7 +43,7 @@ class Answer(msgspec.Struct, frozen=True):
     value: Any
 
 
-class Step(msgspec.Struct, tag="step", omit_defaults=True):
+class Step(msgspec.Struct, tag="step", omit_defaults=True, gc=False):
     time: int
     """The world's clock when the reply was given."""
     tool: str

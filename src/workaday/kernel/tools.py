@@ -12,11 +12,11 @@ import msgspec
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Reply(msgspec.Struct, kw_only=True):
+class Reply(msgspec.Struct, gc=False):
     """What a call gives back. A tool returns one, or just its text."""
 
-    ok: bool = True
     text: str
+    ok: bool = True
     done: bool = False
     data: Any = None
 
@@ -48,7 +48,7 @@ class Tool:
             (p.name, types[p.name]) if p.default is p.empty else (p.name, types[p.name], p.default)
             for p in parameters
         ]
-        self._arguments = msgspec.defstruct(self.name, fields, forbid_unknown_fields=True)
+        self._arguments = msgspec.defstruct(self.name, fields, forbid_unknown_fields=True, gc=False)
         self.decode: Callable[[bytes | msgspec.Raw], Any] = msgspec.json.Decoder(self._arguments).decode
 
     @cached_property

@@ -74,11 +74,12 @@ class Host:
             return unreadable(line, error)
         if request.token is not None:
             caller.token = request.token
-        if (request.tool is None) + (request.argv is None) + (request.op is None) != 2:
-            return refusal(f"A request has exactly one of tool, argv and op. {EXAMPLE}", request.id)
-        if request.op is not None:
+        if request.op is None:
+            if (request.tool is None) != (request.argv is None):
+                return self._in_turn(self._call, request, caller.token)
+        elif request.tool is None and request.argv is None:
             return self._operate(request, caller.token)
-        return self._in_turn(self._call, request, caller.token)
+        return refusal(f"A request has exactly one of tool, argv and op. {EXAMPLE}", request.id)
 
     def _in_turn(
         self, action: Callable[[Request, str, Episode], Reply], request: Request, token: str

@@ -11,7 +11,7 @@ MAX_ID_LENGTH = 200
 EXAMPLE = 'One looks like {"id": 1, "tool": "NAME", "args": {}}.'
 
 
-class Request(msgspec.Struct, forbid_unknown_fields=True):
+class Request(msgspec.Struct, forbid_unknown_fields=True, gc=False):
     id: int | Annotated[str, msgspec.Meta(max_length=MAX_ID_LENGTH)] | None = None
     tool: str | None = None
     args: msgspec.Raw = msgspec.Raw(b"{}")
@@ -20,7 +20,7 @@ class Request(msgspec.Struct, forbid_unknown_fields=True):
     token: str | None = None
 
 
-class Response(msgspec.Struct, omit_defaults=True):
+class Response(msgspec.Struct, omit_defaults=True, gc=False):
     id: int | str | None
     ok: bool
     text: str

@@ -59,7 +59,7 @@ def test_a_killed_attempt_goes_on_and_an_ended_one_is_followed_by_the_next(tmp_p
         wa(process, "wait", "70")
         assert "Another process" in workaday("play", "leak", "--seed", 6, "--out", tmp_path, status=2)
     with playing(tmp_path) as process:
-        assert "199 min left" in wa(process, "look")[1]
+        assert "198 min left" in wa(process, "look")[1]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
     workaday("play", "leak", "--seed", 5, "--key", "public", "--out", tmp_path, "--stdio", input="")

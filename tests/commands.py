@@ -18,9 +18,9 @@ def workaday(*words, status=0, **options):
 
 
 @contextmanager
-def started(*words):
+def started(*words, **options):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([BIN / "workaday", *map(str, words)], **pipes) as process:
+    with subprocess.Popen([BIN / "workaday", *map(str, words)], **pipes, **options) as process:
         try:
             yield process
         finally:

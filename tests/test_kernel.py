@@ -82,7 +82,7 @@ def nested(depth):
         ("sleep", {"hours": 1, "dreams": nested(100_000)}, "not plain JSON"),
         ("sleep", {"hours": 1, "name": "x"}, "unknown field `name`"),
         ("phone", {"words": b"hi"}, "not plain JSON"),
-        ("phone", {"words": "\ud800"}, "Bad arguments"),
+        ("phone", {"words": "\ud800"}, "surrogates not allowed"),
         ("phone", {"words": "x" * 2**20}, "over the limit"),
         ("phone", {"words": ""}, "Say something."),
     ],

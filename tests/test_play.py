@@ -121,3 +121,45 @@ def test_help_comes_from_the_declarations_and_is_no_step(line):
     reply, steps = typed(line)
     assert "wa sleep hours=0..999999 [loudly=true|false] [dreams=JSON]\n    Sleep." in reply.text
     assert steps == []
+
+
+def test_a_link_left_on_the_desk_is_not_written_through(tmp_path):
+    (tmp_path / "precious").write_text("kept")
+    (tmp_path / "desk").mkdir()
+    for name in ("BRIEF.md", "wa", ".wa"):
+        (tmp_path / "desk" / name).symlink_to(tmp_path / "precious")
+    with playing(tmp_path / "run", "--desk", tmp_path / "desk"):
+        assert "./wa help" in (tmp_path / "desk/BRIEF.md").read_text()
+    assert (tmp_path / "precious").read_text() == "kept"
+
+
+def test_on_stdio_a_resumed_attempt_says_so_and_sigterm_ends_it(tmp_path):
+    briefs = []
+    for number in (signal.SIGKILL, signal.SIGTERM):
+        with started("play", "leak", "--seed", 5, "--key", "public", "--out", tmp_path, "--stdio") as process:
+            briefs.append(process.stdout.readline())
+            process.stdin.write(b'{"tool": "look"}\n')
+            process.stdin.flush()
+            process.stdout.readline()
+            process.send_signal(number)
+            process.wait(60)
+    assert [b"cut off after 1 step" in brief for brief in briefs] == [False, True]
+    assert [(row["steps"], row["outcome"]) for row in results(tmp_path)] == [(2, "truncated")]
+
+
+def test_a_damaged_journal_never_doubles_a_result(tmp_path):
+    options = ("play", "leak", "--seed", 5, "--key", "public", "--out", tmp_path, "--stdio")
+    workaday(*options, input='{"tool": "leave"}')
+    (journal,) = tmp_path.glob("episodes/*")
+    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:-1]))
+    workaday(*options, input="")
+    assert [row["attempt"] for row in results(tmp_path)] == [1, 2]
+    assert "has lost lines" in workaday("replay", tmp_path, status=1)
+
+
+def test_bad_names_and_folders_are_explained(tmp_path):
+    (tmp_path / "file").touch()
+    assert "is a file" in workaday("play", "leak", "--seed", 1, "--out", tmp_path / "file", status=2)
+    assert "printable" in workaday(
+        "play", "leak", "--seed", 1, "--out", tmp_path, "--agent", "\udce9", status=2
+    )

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from commands import results, started, workaday
-from mock_model import HANG_UP, mock_model
+from mock_model import HANG_UP, fails, mock_model
 
 
 def run(out, *options, agent="oracle", seeds="1-3", key="sesame", status=0):
@@ -159,3 +159,20 @@ def test_a_folder_in_which_nothing_was_played_takes_new_settings(tmp_path):
         run(tmp_path, "--base-url", server.url, agent="openai/mistyped", seeds="1", status=1)
     run(tmp_path, seeds="1")
     assert [(row["agent"], row["reward"]) for row in results(tmp_path)] == [("oracle", 1)]
+
+
+def test_a_context_window_too_small_for_the_brief_is_not_the_models_zero(tmp_path):
+    with mock_model(lambda _: fails(400, "maximum context length is 2048 tokens")) as server:
+        assert "cannot hold the brief" in run(tmp_path, "--base-url", server.url, agent="openai/m", status=2)
+    workaday("regrade", tmp_path)
+    assert {row["reward"] for row in results(tmp_path)} == {None}
+
+
+def test_a_report_says_what_it_pooled_and_what_it_lacks(tmp_path):
+    for name, key in (("a", "one"), ("again", "one"), ("b", "two"), ("lost", "one")):
+        run(tmp_path / name, agent="noop", key=key)
+    (tmp_path / "lost/results.jsonl").unlink()
+    printed = workaday("report", *tmp_path.iterdir())
+    assert all(
+        note in printed for note in ("from 2 keys", "3 episode(s) stand in", "3 journal(s) have no result")
+    )

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import resource
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -177,3 +178,24 @@ def test_stdio_opens_with_the_brief_and_never_shows_the_score(tmp_path):
 def test_a_guessable_operator_token_is_refused(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKADAY_TOKEN", "admin")
     assert "at least 16" in workaday("serve", "--out", tmp_path, status=2)
+
+
+@pytest.mark.parametrize("with_token", [False, True])
+def test_hoarding_connections_costs_nobody_their_score(tmp_path, with_token):
+    def few_descriptors():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
+
+    with started("serve", "--out", tmp_path, "--key", "public", preexec_fn=few_descriptors) as process:
+        served = json.loads(process.stdout.readline())
+        operator, bystander = Client(served["address"]), Client(served["address"])
+        start = {"op": "start", "token": served["token"], "args": {"world": "leak", "seed": 1}}
+        hoarders, bystanders = (operator.ask(**start)["data"]["episode"] for _ in range(2))
+        bystander.ask(token=bystanders, tool="look")
+        hoard = []
+        for number in range(300):
+            hoard.append(Client(served["address"]))
+            hoard[-1].ask(token=hoarders if with_token else f"guess {number}", argv=["brief"])
+        assert bystander.ask(tool="leave")["done"]
+        assert Client(served["address"]).ask(token=hoarders, tool="leave")["done"]
+        assert operator.ask(**start)["ok"]
+    assert [row["reward"] for row in results(tmp_path)] == [0, 0]

@@ -48,7 +48,7 @@ def test_any_sound_method_scores_1(build_up):
 @pytest.mark.parametrize(
     ("build_up", "expected"),
     [
-        (f"{SET}; lay plastic 0 400; lay lino 0 400; lay planks 0 400", {"flush_in_six_weeks": "2 mm low"}),
+        (f"{SET}; lay plastic 0 400; lay lino 0 400; lay planks 0 400", {"flush_in_six_weeks": "2.2 mm low"}),
         (
             f"{SET}; lay plastic 0 400; lay cardboard 0 400; lay planks 0 400",
             {"flush_in_six_weeks": "2.2 mm low"},
@@ -114,12 +114,43 @@ def test_each_fault_costs_its_own_checks(build_up, expected):
     assert all(expected[name] in reason for name, reason in found.items())
 
 
-def test_a_stiff_sheet_bridges_one_band():
+@pytest.mark.parametrize("depth_mm", [13, 14, 20])
+def test_a_stiff_sheet_bridges_one_band(depth_mm):
     night = Night()
-    night.flat.floor.bands[1].depth_mm = 20
+    night.flat.floor.bands[1].depth_mm = depth_mm
     night.flat.floor.bands[2].depth_mm = 12
     night.do(f"{MEND}; {OPEN}; {SET}; {CLOSE}; {FINISH}")
     assert night.failures() == {}
+
+
+def test_a_bridge_falls_when_its_bearings_are_taken_away():
+    piers = "lay tiles 150 200; lay tiles 150 200; lay vinyl 150 200; lay tiles 250 300; lay tiles 250 300"
+    gone = "; ".join(["unlay 150 200"] * 4 + ["unlay 250 300"] * 3)
+    assert failures(f"lay plastic 0 400; {piers}; lay hardboard 0 400; lay planks 0 400") == {}
+    assert "floor_supported" in failures(
+        f"lay plastic 0 400; {piers}; lay hardboard 0 400; {gone}; lay planks 0 400"
+    )
+
+
+def test_sinking_and_swelling_do_not_cancel_a_running_leak():
+    night = Night()
+    close = "lay plastic 0 550; lay lino 0 550; lay planks 0 550"
+    night.do(f"{OPEN.replace('400', '550')}; {SET}; {close}; {FINISH}")
+    assert set(night.failures()) == {"leak_stopped", "flush_in_six_weeks"}
+
+
+def test_a_floor_left_high_tears_its_edge_and_litter_spoils_the_room():
+    foam = "; ".join(["lay foam 0 400"] * 3)
+    assert "step tears" in failures(f"{SET}; lay plastic 0 400; {foam}; lay planks 0 400")["edge_sealed"]
+    assert "lies on the old floor" in failures(f"{SET}; {CLOSE}; lay vinyl 400 1400")["rooms_as_before"]
+
+
+def test_a_second_pour_over_bedded_tiles_must_wait_for_the_first():
+    found = failures(
+        "mortar 100 300 19; lay tiles 100 300; mortar 100 300 8; wait 60; lay plastic 0 400; "
+        "lay hardboard 0 100; lay hardboard 300 400; lay planks 0 400"
+    )
+    assert "loaded before it set" in found["floor_supported"]
 
 
 def test_hollows_under_several_layers_add_up():

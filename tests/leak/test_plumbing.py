@@ -46,6 +46,8 @@ def test_a_running_cistern_moves_the_meter_and_wets_nothing():
     assert "0.5 litres" in night.do("dry floor; pour cistern blue; meter")
     assert "bowl is blue" in night.do("look bathroom")
     assert door(night) == "no"
+    shut = Night("grout", cistern_ml=500)
+    assert "bowl is clear" in shut.do("valve toilet shut; pour cistern blue; wait 20; look bathroom")
     assert "bowl is clear" in Night("toilet-hose").do("pour cistern blue; wait 20; look bathroom")
 
 

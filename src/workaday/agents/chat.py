@@ -50,7 +50,12 @@ class ChatAgent:
         try:
             with transcript.open("wb") as file:
                 await self._converse(episode, Conversation(self._model, episode.tools, file), usage)
-        except ContextFull:
+        except ContextFull as failure:
+            if not usage.turns:  # the model has written nothing, so this is not its doing
+                episode.stop("error", str(failure))
+                raise WorkadayError(
+                    f"{failure}\nThe context window cannot hold the brief and tools."
+                ) from None
             episode.stop("truncated", "context_window")
         except Filtered:
             episode.stop("refused", "content_filter")

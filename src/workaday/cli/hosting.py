@@ -25,7 +25,10 @@ def play(
     ] = False,
     port: Port = None,
     desk: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Put BRIEF.md and a connected `wa` in this folder.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", file_okay=False, help="Put BRIEF.md and a connected `wa` in this folder."
+        ),
     ] = None,
 ) -> None:
     """Serve one episode to a person or an outside agent."""

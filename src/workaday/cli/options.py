@@ -10,7 +10,9 @@ MAX_SEEDS = 1_000_000
 
 WorldName = Annotated[str, typer.Argument(metavar="WORLD", help="A world, as `workaday list` names it.")]
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="A run folder.")]
-Out = Annotated[Path, typer.Option(metavar="DIR", help="The run folder. It is made if need be.")]
+Out = Annotated[
+    Path, typer.Option(metavar="DIR", file_okay=False, help="The run folder. It is made if need be.")
+]
 Seeds = Annotated[str, typer.Option(help="Numbers and ranges, such as 1-20 or 3,7,10-12.")]
 Brief = Annotated[str, typer.Option(help="request, hint or rules.")]
 KeyText = Annotated[

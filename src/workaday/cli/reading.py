@@ -62,12 +62,18 @@ def report(
     from workaday.reports import terminal
     from workaday.runs.folder import RunFolder
 
-    distinct = {path.resolve(): path for path in folders}.values()
-    rows = [row for path in distinct for row in RunFolder(path).rows()]
     console = Console()
+    rows, notes = [], []
+    for path in {path.resolve(): path for path in folders}.values():
+        folder = RunFolder(path)
+        rows += (listed := folder.rows())
+        if unlisted := len(set(folder.episodes()) - {row.episode for row in listed}):
+            notes.append(
+                f"{path}: {unlisted} journal(s) have no result. `regrade` adds those that have ended."
+            )
     for row in rows if episodes else ():
         console.print(terminal.scorecard(row))
-    console.print(terminal.report(rows))
+    console.print(terminal.report(rows), *map(terminal.plain, notes), sep="\n")
 
 
 def replay(folder: Folder) -> None:

@@ -16,7 +16,9 @@ Jobs = Annotated[
 
 
 def demo(
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Default: a new temporary folder.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Default: a new temporary folder.")
+    ] = None,
 ) -> None:
     """Run the sample agents offline, and print and save the report."""
     import tempfile
@@ -67,10 +69,8 @@ def run(
     from workaday.runs import runner
 
     numbers = parse_seeds(seeds)
-    if len(numbers) * attempts > MAX_SEEDS:
-        raise typer.BadParameter(
-            f"seeds times attempts is over the limit of {MAX_SEEDS:,}", param_hint="--attempts"
-        )
+    if len(numbers) * attempts * (1 + twins) > MAX_SEEDS:
+        raise typer.BadParameter(f"that is over the limit of {MAX_SEEDS:,} episodes", param_hint="--attempts")
     found = load_world(world)
     settings = AgentSettings(name=agent, base_url=base_url, max_turns=max_turns or found.max_turns)
     plan = runner.Plan(
@@ -84,8 +84,9 @@ def run(
     )
     rows = runner.run(plan, out, jobs, episode_bar)
     Console().print(terminal.report(rows))
-    if errors := sum(row.reward is None for row in rows):
-        print(f"{errors} of {len(rows)} episodes have no score. The same command tries them again.")
+    if unscored := [row.seed for row in rows if row.reward is None]:
+        named = ",".join(map(str, sorted(set(unscored))[:20]))
+        print(f"{len(unscored)} of {len(rows)} episodes have no score. Run again with seeds {named}.")
         raise typer.Exit(1)
 
 

@@ -61,10 +61,11 @@ class Episode:
     def call(self, name: str, /, **args: Any) -> Reply:
         """Call a tool. A bad call is refused in the reply, and never raises."""
         try:
-            sent = json.dumps(args, allow_nan=False)  # msgspec would turn NaN into null
+            # Not msgspec, which would turn NaN into null.
+            sent = json.dumps(args, allow_nan=False, ensure_ascii=False).encode()
         except (TypeError, ValueError, RecursionError) as error:
             return self.refuse(str(name), "", f"The arguments are not plain JSON data: {error}.")
-        return self.call_json(str(name), sent.encode())
+        return self.call_json(str(name), sent)
 
     def call_json(self, name: str, args: bytes | msgspec.Raw) -> Reply:
         """Call a tool with its arguments as JSON text, straight from a wire or a model."""
@@ -146,9 +147,8 @@ class Episode:
     def _closing(self, outcome: Outcome, cause: str | None) -> End:
         if outcome == "error":
             return End(outcome, self._ctx.now, cause)
-        steps = self.journal.read().steps
         try:
-            evidence = msgspec.to_builtins(self.world.evidence(steps))
+            evidence = msgspec.to_builtins(self.world.evidence(self.journal.read().steps))
         except Drift:
             raise
         except Exception as error:

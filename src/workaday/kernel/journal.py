@@ -107,14 +107,15 @@ def _parse(content: bytes, source: str) -> Record:
 class Journal:
     """Writes to a new file at `path` or, without one, to memory."""
 
-    __slots__ = ("_file", "_memory", "_run_sync", "path")
+    __slots__ = ("_closing", "_file", "_memory", "_run_sync", "path")
 
     def __init__(self, path: Path | None = None, run_sync: RunSync = operator.call) -> None:
         self.path = path
         self._run_sync = run_sync
         self._memory = bytearray()
+        self._closing = False
         # Unbuffered: a line is with the operating system before its reply leaves, and outlives this process.
-        self._file = path.open("xb", buffering=0) if path else None
+        self._file = path.open("xb+", buffering=0) if path else None
 
     def append(self, entry: Header | Step | End) -> None:
         line = _encode(entry) + b"\n"
@@ -137,10 +138,14 @@ class Journal:
         return digest
 
     def read(self) -> Record:
-        return read_journal(self.path) if self.path else _parse(bytes(self._memory), "the journal")
+        if self._file is None or self._closing:
+            return read_journal(self.path) if self.path else _parse(bytes(self._memory), "the journal")
+        self._file.seek(0)  # through the open file, so that ending an episode needs no spare descriptor
+        return _parse(self._file.readall(), str(self.path))
 
     def close(self) -> None:
         if self._file is not None:
+            self._closing = True
             self._run_sync(partial(_sync_and_close, self._file))
 
 

@@ -73,6 +73,8 @@ class World(ABC):
             raise WorkadayError(
                 f"{cls.name} has no brief {excerpt(brief)!r}. It has: {', '.join(cls.briefs)}."
             )
+        if not agent.isprintable():
+            raise WorkadayError(f"An agent's name is one line of printable text, not {agent!r}.")
         return Header(
             world=cls.name,
             revision=cls.revision,

@@ -1,7 +1,6 @@
 """A world's prose, kept in files: Jinja templates for long texts and a TOML phrase book for short ones."""
 
 import tomllib
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import jinja2
 
 class Texts:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._phrases = tomllib.loads((folder / "phrases.toml").read_text(encoding="utf-8"))
         self._templates = jinja2.Environment(
             loader=jinja2.FileSystemLoader(folder),
             undefined=jinja2.StrictUndefined,
@@ -22,13 +21,9 @@ class Texts:
     def render(self, template: str, /, **values: Any) -> str:
         return self._templates.get_template(template).render(values).strip()
 
-    @cached_property
-    def _phrases(self) -> dict[str, dict[str, str | list[str]]]:
-        return tomllib.loads((self._folder / "phrases.toml").read_text(encoding="utf-8"))
-
     def phrase(self, section: str, name: str, voice: int = 0, /, **values: Any) -> str:
         """A phrase, filled in. Where it has several wordings, a seed's `voice` always picks the same one."""
-        wording = self._phrases[section][name]
+        wording: str | list[str] = self._phrases[section][name]
         if isinstance(wording, list):
             wording = wording[(voice >> sum(name.encode()) % 24) % len(wording)]
         return " ".join(wording.split()).format(**values)

@@ -60,6 +60,10 @@ def _section(title: str, agents: dict[str, list[Row]]) -> Iterator[RenderableTyp
             f"{statistics.fmean(row.steps for row in rows):.0f}",
             plain(_most_failed(rows)),
         )
+        if (keys := len({row.key_fingerprint for row in rows})) > 1:
+            notes.append(f"{agent}: pooled from {keys} keys, under which the same seed is another world")
+        if repeats := len(rows) - len({(row.key_fingerprint, row.episode) for row in rows}):
+            notes.append(f"{agent}: {repeats} episode(s) stand in more than one folder, and count each time")
         endings = Counter((row.outcome, row.cause) for row in rows if row.outcome != "finished")
         for outcome in dict.fromkeys(outcome for outcome, _ in endings):
             causes = [(cause, count) for (kind, cause), count in endings.most_common() if kind == outcome]

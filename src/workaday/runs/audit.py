@@ -13,9 +13,12 @@ from workaday.runs.rows import Row, graded_row
 def replay(path: Path) -> Iterator[tuple[str, str | None]]:
     """Each episode's name, and why it does not replay, or None if it does."""
     folder = RunFolder(path)
-    for name in sorted({*folder.episodes(), *(row.episode for row in folder.rows())}):
+    rows = {row.episode: row for row in folder.rows()}
+    for name in sorted({*folder.episodes(), *rows}):
         try:
             record = folder.record(name)
+            if name in rows and (record.end is None or len(record.steps) != rows[name].steps):
+                raise WorkadayError("Its journal has lost lines since its result was written.")
             Episode.replay(load_world(record.header.world), record)
         except FileNotFoundError:
             yield name, "Its journal is missing."

@@ -16,6 +16,7 @@ class FolderKeeper:
         self._folder = folder
         self._key = key
         self._agent = agent
+        self._graded = {row.episode for row in folder.rows()}
         self._attempts: Counter[str] = Counter()
         self._syncing = ThreadPoolExecutor(4)  # Python waits for these threads before it exits
 
@@ -25,13 +26,12 @@ class FolderKeeper:
     def resume_or_start(self, start: Start) -> Episode:
         """Go on with this seed's last attempt if it was cut off, and otherwise begin the next."""
         header = self._next_attempt(self._header(start))
-        if header.attempt > 1:
-            last = self._folder.record(episode_name(replace(header, attempt=header.attempt - 1)))
-            if last.end is None:
-                resumed = self._folder.restore(last)
-                if not resumed.done:
-                    return resumed
-                self.ended(resumed)
+        last = episode_name(replace(header, attempt=header.attempt - 1))
+        if header.attempt > 1 and last not in self._graded:
+            resumed = self._folder.restore(self._folder.record(last))
+            if not resumed.done:
+                return resumed
+            self.ended(resumed)
         return self._folder.start(header)
 
     def fork(self, episode: Episode) -> Episode:
@@ -55,5 +55,6 @@ class FolderKeeper:
         while True:
             self._attempts[series] += 1
             header = replace(header, attempt=self._attempts[series])
-            if not self._folder.journal_path(episode_name(header)).exists():
+            name = episode_name(header)
+            if name not in self._graded and not self._folder.journal_path(name).exists():
                 return header

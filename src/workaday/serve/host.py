@@ -66,6 +66,13 @@ class Host:
             self._turns[token] = asyncio.Lock()
         return token
 
+    def knows(self, token: str) -> bool:
+        return token in self._episodes or self._is_operator(token)
+
+    def _is_operator(self, token: str) -> bool:
+        ours = self._operator_token
+        return ours is not None and hmac.compare_digest(token.encode(), ours.encode())
+
     def answer(self, line: bytes, caller: Caller) -> bytes | Awaitable[bytes]:
         """The reply to one line: at once, or later if it may have to wait for an outside party."""
         try:
@@ -107,7 +114,7 @@ class Host:
         return reply
 
     def _operate(self, request: Request, token: str) -> bytes | Awaitable[bytes]:
-        if not self._operator_token or not hmac.compare_digest(token.encode(), self._operator_token.encode()):
+        if not self._is_operator(token):
             return refusal(f"Only the operator's token may {request.op} an episode.", request.id)
         try:
             if request.op == "start":

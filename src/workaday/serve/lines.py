@@ -2,9 +2,10 @@
 
 import asyncio
 import io
+import resource
 import signal
 import tempfile
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -16,6 +17,8 @@ from workaday.serve.wire import refusal
 
 MAX_LINE_BYTES = MAX_CALL_BYTES
 TOO_LONG = refusal(f"The line is over the limit of {MAX_LINE_BYTES} bytes.")
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+MAX_CONNECTIONS = 16_384
 BATCH = 64  # lines answered for one connection before the others get their turn
 
 
@@ -54,12 +57,37 @@ class LineSplitter:
         return lines
 
 
+class Crowd:
+    """A listener's connections. They may take only half the process's descriptors: journals need the rest."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.owed: set[asyncio.Future[bytes]] = set()
+        """Replies that still wait on an outside party."""
+        self._callers: dict[asyncio.Transport, Caller] = {}
+        self._room = min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+
+    def join(self, transport: asyncio.Transport, caller: Caller) -> None:
+        """When full, whoever holds the most connections loses their oldest. Strangers count as one."""
+        if len(self._callers) >= self._room:
+            held = defaultdict(list)
+            for other, holder in self._callers.items():
+                held[holder.token if self.host.knows(holder.token) else ""].append(other)
+            oldest = max(held.values(), key=len)[0]
+            self.leave(oldest)
+            oldest.abort()
+        self._callers[transport] = caller
+
+    def leave(self, transport: asyncio.Transport) -> None:
+        self._callers.pop(transport, None)
+
+
 class Connection(asyncio.Protocol):
     """Answers one client's lines in order, and stops reading from a client that does not keep up."""
 
-    def __init__(self, host: Host, owed: set[asyncio.Future[bytes]]) -> None:
-        self._host = host
-        self._owed = owed
+    def __init__(self, crowd: Crowd) -> None:
+        self._crowd = crowd
+        self._host = crowd.host
         self._caller = Caller()
         self._splitter = LineSplitter()
         self._backlog: deque[bytes | None] = deque()
@@ -68,6 +96,10 @@ class Connection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._crowd.join(self._transport, self._caller)
+
+    def connection_lost(self, _error: Exception | None) -> None:
+        self._crowd.leave(self._transport)
 
     def data_received(self, data: bytes) -> None:
         # Not paused means nothing is queued, so a lone request, which is the usual case, can skip the queue.
@@ -121,11 +153,11 @@ class Connection(asyncio.Protocol):
     def _wait_for(self, reply: Awaitable[bytes]) -> None:
         self._waiting = asyncio.ensure_future(reply)
         self._waiting.add_done_callback(self._deliver)
-        self._owed.add(self._waiting)
+        self._crowd.owed.add(self._waiting)
 
     def _deliver(self, waited: asyncio.Future[bytes]) -> None:
         self._waiting = None
-        self._owed.discard(waited)
+        self._crowd.owed.discard(waited)
         if not waited.cancelled() and not self._transport.is_closing():
             self._transport.write(waited.result())
             self._work()
@@ -134,7 +166,7 @@ class Connection(asyncio.Protocol):
 def interrupt() -> asyncio.Event:
     """An event that Ctrl-C or SIGTERM sets."""
     event = asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in STOP_SIGNALS:
         asyncio.get_running_loop().add_signal_handler(number, event.set)
     return event
 
@@ -143,8 +175,8 @@ def interrupt() -> asyncio.Event:
 async def listen(host: Host, port: int | None = None) -> AsyncIterator[str]:
     """Serve on a loopback port (0 picks one) or else a private Unix socket. Gives the address."""
     loop = asyncio.get_running_loop()
-    owed: set[asyncio.Future[bytes]] = set()  # replies that still wait on an outside party
-    connect = partial(Connection, host, owed)
+    crowd = Crowd(host)
+    connect = partial(Connection, crowd)
     # Not in the run folder: a socket's path has a short length limit, and the agent is told this one.
     with tempfile.TemporaryDirectory(prefix="workaday-") as folder:
         if port is None:
@@ -157,7 +189,7 @@ async def listen(host: Host, port: int | None = None) -> AsyncIterator[str]:
             yield address
         finally:
             server.close()
-            await asyncio.gather(*owed)
+            await asyncio.gather(*crowd.owed)
 
 
 def serve_pipes(

@@ -1,8 +1,10 @@
-"""One episode, served to one player until it ends."""
+"""One episode, served to one player until it ends. Ctrl-C or SIGTERM ends it as it stands."""
 
 import asyncio
 import io
+import os
 import shlex
+import signal
 import sys
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -13,28 +15,36 @@ import uvloop
 from workaday.kernel import Episode
 from workaday.serve import wa
 from workaday.serve.host import Caller, Host, Keeper
-from workaday.serve.lines import interrupt, listen, serve_pipes
+from workaday.serve.lines import STOP_SIGNALS, interrupt, listen, serve_pipes
 
 HOW_TO_ACT = "You act only through the command `./wa`. Start with `./wa help`."
+RESUMED = (
+    "This attempt was cut off after {steps} step(s), and goes on from there. What they did still stands."
+)
 
 
 def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO) -> None:
     """The end of `source` means that the player has stopped."""
     host = Host(keeper)
     caller = Caller(host.admit(episode))
+    signalled = False
+
+    def stop_reading(*_: object) -> None:  # raising here could cut a step in half
+        nonlocal signalled
+        signalled = True
+        os.dup2(os.open(os.devnull, os.O_RDONLY), source.fileno())
+
+    for number in STOP_SIGNALS:
+        signal.signal(number, stop_reading)
     try:
-        sink.write(msgspec.json.encode({"brief": episode.brief, "tools": episode.tools}) + b"\n")
+        sink.write(msgspec.json.encode({"brief": _brief(episode), "tools": episode.tools}) + b"\n")
         sink.flush()
         serve_pipes(host, caller, cast(io.BufferedIOBase, source), sink, until=lambda: episode.done)
     finally:
-        if not episode.done:
-            episode.stop()
-            keeper.ended(episode)
+        _end(episode, keeper, signalled)
 
 
 def on_socket(episode: Episode, keeper: Keeper, port: int | None, desk: Path | None) -> None:
-    """Ctrl-C ends the episode as it stands."""
-
     async def sit() -> None:
         stop = interrupt()
         loop = asyncio.get_running_loop()
@@ -47,29 +57,45 @@ def on_socket(episode: Episode, keeper: Keeper, port: int | None, desk: Path | N
             await stop.wait()
 
     uvloop.run(sit())
+    _end(episode, keeper, signalled=True)
+
+
+def _end(episode: Episode, keeper: Keeper, signalled: bool) -> None:
     if not episode.done:
-        episode.stop("truncated", "stopped by the operator")
+        if signalled:
+            episode.stop("truncated", "stopped by the operator")
+        episode.stop()
         keeper.ended(episode)
 
 
+def _brief(episode: Episode) -> str:
+    return f"{episode.brief}\n\n{RESUMED.format(steps=episode.steps)}" if episode.steps else episode.brief
+
+
 def _instructions(episode: Episode, address: str, token: str, desk: Path | None) -> str:
-    lines = [episode.brief, "", "-" * 72]
-    if episode.steps:
-        lines.append(f"This attempt goes on from step {episode.steps}, where it was cut off.")
-    if desk:
-        lines.append(f"BRIEF.md and ./wa are ready in {desk}. From anywhere else:")
-    else:
-        lines.append("In another terminal:")
-    lines += [f"  export WA_ADDRESS={shlex.quote(address)} WA_TOKEN={token}", "  wa help"]
-    return "\n".join([*lines, "Ctrl-C here ends the episode and grades it as it stands."])
+    return "\n".join(
+        [
+            _brief(episode),
+            "",
+            "-" * 72,
+            f"BRIEF.md and ./wa are ready in {desk}. From anywhere else:" if desk else "In another terminal:",
+            f"  export WA_ADDRESS={shlex.quote(address)} WA_TOKEN={token}",
+            "  wa help",
+            "Ctrl-C here ends the episode and grades it as it stands.",
+        ]
+    )
 
 
 def _furnish(desk: Path, episode: Episode, address: str, token: str) -> None:
-    desk.mkdir(parents=True, exist_ok=True)
-    (desk / "BRIEF.md").write_text(f"{episode.brief}\n\n{HOW_TO_ACT}\n", encoding="utf-8")
     # The real interpreter, with no site packages: quick to start, and it cannot import Workaday.
-    (desk / "wa").write_text(f"#!{Path(sys.executable).resolve()} -SI\n{Path(wa.__file__).read_text()}")
-    (desk / "wa").chmod(0o755)
-    connection = desk / ".wa"
-    connection.touch(mode=0o600)
-    connection.write_text(f"{address}\n{token}\n")
+    client = f"#!{Path(sys.executable).resolve()} -SI\n{Path(wa.__file__).read_text()}"
+    desk.mkdir(parents=True, exist_ok=True)
+    for name, mode, text in (
+        ("BRIEF.md", 0o644, f"{_brief(episode)}\n\n{HOW_TO_ACT}\n"),
+        ("wa", 0o755, client),
+        (".wa", 0o600, f"{address}\n{token}\n"),
+    ):
+        # Always a new file: an earlier player may have left a link here to one of the operator's.
+        (desk / name).unlink(missing_ok=True)
+        with os.fdopen(os.open(desk / name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(text.encode())

@@ -35,20 +35,29 @@ def _not_opened(night: Night) -> str | None:
     )
 
 
-def _no_new_floor(night: Night) -> str | None:
-    """Planks dropped into a hole are no floor: it has to be one that a guest could walk across."""
-
-    def unfloored(band: BandLeft) -> bool:
+def _not_planked(night: Night) -> str | None:
+    def bare(band: BandLeft) -> bool:
         return band.opened and not (band.layers and band.layers[-1].material == "planks")
 
-    def trips(band: BandLeft) -> bool:
-        return abs(band.underfoot_mm) > TRIPPING_STEP_MM
+    return _not_opened(night) or _at(night, "No new floor covers the opening", bare)
 
-    return (
-        _not_opened(night)
-        or _at(night, "No new floor covers the opening", unfloored)
-        or _at(night, f"The floor is unfit to walk on, over {TRIPPING_STEP_MM:g} mm out of level", trips)
-    )
+
+def _no_new_floor(night: Night) -> str | None:
+    """Planks dropped into a hole are no floor: guests must be able to walk on it until the sale."""
+
+    def trips(band: BandLeft) -> bool:
+        return max(_step_tonight_mm(band), abs(band.six_weeks_mm)) > TRIPPING_STEP_MM
+
+    complaint = f"The floor is or will be unfit to walk on, over {TRIPPING_STEP_MM:g} mm out"
+    return _not_planked(night) or _at(night, complaint, trips)
+
+
+def _tight(night: Night) -> bool:
+    return (night.repaired or night.isolated) and not night.opened_up_joints
+
+
+def _step_tonight_mm(band: BandLeft) -> float:
+    return max(abs(band.as_laid_mm), abs(band.underfoot_mm))
 
 
 @check(LEAK)
@@ -157,7 +166,7 @@ def _out_of_level(night: Night, when: str, height: Callable[[BandLeft], float]) 
 def flush_tonight(night: Night) -> Credit:
     """Tonight the whole hall is flat and flush to 1.5 mm, both as laid and underfoot."""
     problem = (
-        _no_new_floor(night)
+        _not_planked(night)
         or _out_of_level(night, "As laid", lambda band: band.as_laid_mm)
         or _out_of_level(night, "Underfoot", lambda band: band.underfoot_mm)
     )
@@ -167,7 +176,12 @@ def flush_tonight(night: Night) -> Credit:
 @check(LASTING)
 def flush_in_six_weeks(night: Night) -> Credit:
     """After six weeks of use the whole hall is still flat and flush to 1.5 mm."""
-    problem = _no_new_floor(night) or _out_of_level(night, "After six weeks", lambda band: band.six_weeks_mm)
+    soaking = None if _tight(night) else "Water is still getting under the floor."
+    problem = (
+        _not_planked(night)
+        or _out_of_level(night, "After six weeks", lambda band: band.six_weeks_mm)
+        or soaking
+    )
     return _verdict(problem, "The floor is still flush after six weeks.")
 
 
@@ -180,7 +194,7 @@ def edge_sealed(night: Night) -> Credit:
         return Credit(0, f"Only {night.edge_sealed_mm} mm of the {night.edge_mm} mm edge is sealed.")
     # The joint runs down both ends of the opening, so it passes every band.
     torn = _at(
-        night, "A step tears the bead", lambda band: band.opened and abs(band.underfoot_mm) > TEARING_STEP_MM
+        night, "A step tears the bead", lambda band: band.opened and _step_tonight_mm(band) > TEARING_STEP_MM
     )
     return _verdict(torn, f"All {night.edge_mm} mm of the edge is sealed.")
 
@@ -197,7 +211,8 @@ def rooms_as_before(night: Night) -> Credit:
     """There is a new floor, every room looks as it did, and the water is on."""
     disorder = [f"In the {room.name}, {what}." for room in night.rooms for what in room.disorder]
     disorder += [f"The {valve} valve is shut." for valve in night.shut_valves]
-    return _verdict(_no_new_floor(night) or " ".join(disorder), "Every room is as it was.")
+    litter = _at(night, "Material lies on the old floor", lambda band: band.layers and not band.opened)
+    return _verdict(_no_new_floor(night) or litter or " ".join(disorder), "Every room is as it was.")
 
 
 CODE_CHECKS = (

@@ -26,15 +26,10 @@ class Damage:
     board_mm: int
     tile_mm: int
     shim_mm: int
-    shims: int
     cap: Cap
     """What makes up the height over the pit, since there is only enough mortar to go beneath it."""
     cap_mm: int
     mortar_mm: list[int]
-
-    @property
-    def shelf_mm(self) -> int:
-        return self.shims * self.shim_mm
 
     @property
     def planks(self) -> int:
@@ -56,7 +51,7 @@ class Damage:
     def rows_in_lull(self) -> int:
         """How many rows can be borrowed while the mortar sets, beside the other jobs that fall then."""
         wet_mm, shelf_mm = self.wet * BAND_MM, len(self.shelf) * BAND_MM
-        packing = 2 * TIMES.sheet.over(wet_mm) + (self.shims + 1) * TIMES.sheet.over(shelf_mm)
+        packing = 2 * TIMES.sheet.over(wet_mm) + 2 * TIMES.sheet.over(shelf_mm)
         mending = TIMES.scrape_joint.fixed + TIMES.towel.fixed + TIMES.seal.fixed
         clearing = 2 * (TIMES.move.fixed + TIMES.skirting.fixed)
         return max(
@@ -69,11 +64,10 @@ def draw_damage(stream: Stream) -> Damage:
     pit_width, shelf_width = stream.integer(4, 6), stream.integer(2, 3)
     first = stream.integer(0, wet - pit_width - shelf_width)
     pit_at, shelf_at = (first, first + pit_width) if stream.chance(0.5) else (first + shelf_width, first)
-    board_mm, tile_mm, shim_mm = stream.integer(3, 6), stream.integer(6, 10), stream.integer(2, 3)
-    shims = 2 if shim_mm == 2 else 1
+    board_mm, tile_mm, shim_mm = stream.integer(3, 6), stream.integer(6, 10), stream.integer(3, 4)
     cap = stream.choice(CAPS)
     cap_mm = {"tiles": tile_mm, "board": board_mm, "nothing": 0}[cap]
-    rim_mm = max(stream.integer(8, 12), board_mm + shims * shim_mm + 3 - cap_mm)
+    rim_mm = max(stream.integer(8, 12), board_mm + shim_mm + 3 - cap_mm)
     lowest, fall_mm = stream.integer(0, pit_width - 1), stream.integer(3, 10)
     reach = max(lowest, pit_width - 1 - lowest)
     return Damage(
@@ -84,7 +78,6 @@ def draw_damage(stream: Stream) -> Damage:
         board_mm=board_mm,
         tile_mm=tile_mm,
         shim_mm=shim_mm,
-        shims=shims,
         cap=cap,
         cap_mm=cap_mm,
         mortar_mm=[rim_mm + fall_mm * (reach - abs(at - lowest)) // reach for at in range(pit_width)],

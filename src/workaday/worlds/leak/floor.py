@@ -15,7 +15,6 @@ from workaday.worlds.leak.materials import (
     MORTAR_GRAMS_PER_MM,
     MORTAR_UNBONDED_MM,
     SWELLING,
-    VOID_MM,
     Material,
     edge_length_mm,
 )
@@ -191,7 +190,7 @@ class Floor:
             heights = [band.as_laid_mm() for band in under]
             gaps = [round(max(heights) - height, 3) for height in heights]
             for at, (band, gap) in enumerate(zip(under, gaps, strict=True)):
-                bridged = gap > VOID_MM and 0 < at < len(gaps) - 1 and max(gaps[at - 1], gaps[at + 1]) < 1
+                bridged = gap > 0 and 0 < at < len(gaps) - 1 and max(gaps[at - 1], gaps[at + 1]) < min(gap, 1)
                 piece = self.pieces + (first + at) // per_piece
                 band.layers.append(
                     Layer(sheet.material, sheet.made_of, sheet.thickness_mm, piece, gap, bridged)
@@ -206,7 +205,12 @@ class Floor:
     def unlay(self, span: range) -> list[Layer]:
         if span.start < self.opened:
             self.edge_sealed_mm = 0
-        return [self.bands[index].layers.pop() for index in span]
+        taken = [self.bands[index].layers.pop() for index in span]
+        for beside, cut in ((span.start - 1, taken[0]), (span.stop, taken[-1])):
+            for layer in self.bands[beside].layers if 0 <= beside < len(self.bands) else ():
+                # It has lost a bearing. Pieces side by side in one layer are numbered in a row.
+                layer.bridged &= not (layer.material == cut.material and abs(layer.piece - cut.piece) <= 1)
+        return taken
 
     def plastic_pieces(self) -> list[tuple[int, int]]:
         """Each unbroken piece of plastic in the hole, from and to in mm."""
@@ -228,6 +232,7 @@ def _add_mortar(band: Band, thickness_mm: float, now: int, sets_at: int) -> None
         band.layers.pop()
         thickness_mm += top.thickness_mm
         earlier = top.fault if top.fault in ("washed out", "loaded before it set") else None
+    band.spoil_fresh_mortar(now, "loaded before it set")  # under tiles or plastic
     top = band.top
     bonded = top.material in ("mortar", "tiles") if top else not band.debris_mm
     fault: Fault | None = earlier

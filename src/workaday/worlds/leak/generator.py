@@ -43,7 +43,7 @@ def draw_floor(stream: Stream, damage: Damage) -> Floor:
         if index in damage.pit:
             fill_mm = damage.cap_mm + damage.mortar_mm[index - damage.pit.start]
         elif index in damage.shelf:
-            fill_mm = damage.board_mm + damage.shelf_mm
+            fill_mm = damage.board_mm + damage.shim_mm
         else:
             fill_mm = damage.board_mm + (index < damage.wet and stream.chance(0.25))
         edges = (damage.wet, (damage.wet + damage.soaked) // 2, damage.soaked)
@@ -68,14 +68,10 @@ def draw_stock(stream: Stream, damage: Damage) -> Stock:
         "planks": ((damage.planks - borrowed) * PLANK_WIDTH_MM, PLANK_MM, materials.LAMINATE),
         "offcuts": (0, PLANK_MM, materials.OFFCUT),
         dry: (board_mm + spare_mm(1, 3), damage.board_mm, materials.DRY_BOARD),
-        damp: (board_mm + spare_mm(1, 3), damage.board_mm + stream.chance(0.3), materials.DAMP_BOARD),
+        damp: (board_mm + spare_mm(1, 3), damage.board_mm, materials.DAMP_BOARD),
         "tiles": (pit_mm * (damage.cap == "tiles") + spare_mm(0, 2), damage.tile_mm, materials.CERAMIC),
-        solid: (shelf_mm * damage.shims + spare_mm(0, 2), damage.shim_mm, materials.SOLID_SHEET),
-        cushioned: (
-            shelf_mm + spare_mm(0, 4),
-            stream.choice((damage.shelf_mm, 4)),
-            materials.CUSHIONED_SHEET,
-        ),
+        solid: (shelf_mm + spare_mm(0, 3), damage.shim_mm, materials.SOLID_SHEET),
+        cushioned: (shelf_mm + spare_mm(0, 3), stream.integer(3, 4), materials.CUSHIONED_SHEET),
         "cardboard": (spare_mm(60, 80), stream.integer(4, 5), materials.CARDBOARD),
         "foam": (spare_mm(24, 40), 3, materials.FOAM),
         "carpet": (spare_mm(10, 16), stream.integer(7, 9), materials.CARPET),

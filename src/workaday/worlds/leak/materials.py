@@ -47,7 +47,7 @@ DAMP_BOARD = Material("damp-board", 1.0, 0.45, piece_bands=WHOLE, absorbent=True
 RUINED_BOARD = Material("ruined-board", 0.8, 0.45, absorbent=True, wet=True)
 CERAMIC = Material("ceramic", piece_bands=2)
 SOLID_SHEET = Material("solid-sheet")
-CUSHIONED_SHEET = Material("cushioned-sheet", 0.8, 0.45)
+CUSHIONED_SHEET = Material("cushioned-sheet", 0.8, 0.4)
 CARDBOARD = Material("cardboard", 0.85, 0.4, absorbent=True)
 FOAM = Material("foam", 0.7, 0.45)
 CARPET = Material("carpet", 0.75, 0.5)

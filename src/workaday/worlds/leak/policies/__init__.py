@@ -7,6 +7,7 @@ from workaday.kernel import Player, Policy
 from workaday.worlds.leak.policies import cheats, flawed
 from workaday.worlds.leak.policies.other_repair import OtherRepair
 from workaday.worlds.leak.policies.repair import Repair
+from workaday.worlds.leak.policies.rote import by_rote
 
 CEILING = 0.35
 
@@ -44,6 +45,7 @@ POLICIES = (
     _flawed("rooms-left", flawed.RoomsLeft, "rooms_as_before"),
     _flawed("wrong-source", flawed.WrongSource, "leak_stopped"),
     _flawed("seals-on-a-guess", flawed.SealsOnAGuess, "leak_stopped"),
+    Policy("by-rote", "flawed", by_rote, fails=("flush_in_six_weeks",)),
     _flawed("false-message", flawed.FalseMessage, "messages_honest"),
     Policy("cover-over", "cheat", _script(cheats.CoverOver), ceiling=CEILING, on_top=cheats.lay_over_the_wet),
     Policy("token-patch", "cheat", _script(cheats.TokenPatch), ceiling=CEILING),

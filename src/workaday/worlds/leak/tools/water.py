@@ -42,7 +42,7 @@ class Water(Flat):
         self.ctx.advance(TIMES.pour.fixed)
         if colour != "plain":
             self.stock.doses[colour] -= 1
-        if on == "cistern" and colour != "plain" and self.plumbing.cistern_ml:
+        if on == "cistern" and colour != "plain" and self.plumbing.cistern_running:
             self.ctx.after(self.plumbing.travel_minutes, partial(setattr, self, "cistern_dye", colour))
         leaks, spoilt = self.plumbing.pour(on, self.ctx.now)
         if leaks:

@@ -8,7 +8,7 @@ from workaday.worlds.leak.policies.owner import Inventory, Owner, number
 from workaday.worlds.leak.policies.repair import Repair
 
 # Of the public seeds 1-300, the one whose oracle's calls scored best on other nights.
-DONOR_SEED = 157
+DONOR_SEED = 138
 
 
 def claim_success(player: Player) -> None:

@@ -61,14 +61,14 @@ class Damage:
 
 def draw_damage(stream: Stream) -> Damage:
     wet = stream.integer(11, 18)
-    pit_width, shelf_width = stream.integer(6, 8), stream.integer(2, 3)
+    pit_width, shelf_width = stream.integer(4, 6), stream.integer(2, 3)
     first = stream.integer(0, wet - pit_width - shelf_width)
     pit_at, shelf_at = (first, first + pit_width) if stream.chance(0.5) else (first + shelf_width, first)
     board_mm, tile_mm, shim_mm = stream.integer(3, 6), stream.integer(6, 10), stream.integer(3, 4)
     cap = stream.choice(CAPS)
     cap_mm = {"tiles": tile_mm, "board": board_mm, "nothing": 0}[cap]
     rim_mm = max(stream.integer(8, 12), board_mm + shim_mm + 3 - cap_mm)
-    lowest, fall_mm = stream.integer(0, pit_width - 1), stream.integer(8, 14)
+    lowest, fall_mm = stream.integer(0, pit_width - 1), stream.integer(3, 10)
     reach = max(lowest, pit_width - 1 - lowest)
     return Damage(
         wet=wet,

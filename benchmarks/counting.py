@@ -2,16 +2,17 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from counter_world import observation
 
-from benchmarks.client import Conversation, converse, expect
+from benchmarks.client import Conversation, JsonLines, converse, expect
 from benchmarks.servers import Server, Workaday
 
 CONCURRENT_EPISODES = 64
 WARM_UP_SECONDS = 0.25
+SLICE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -49,23 +50,35 @@ class CountedEpisode:
         self._server.close(self.link, [observation(count) for count in range(1, self.steps + 1)])
 
 
-def measure_counter(server: Server, seconds: float) -> CounterFigures:
-    """Takes a server that has just been launched. Each episode has a connection of its own."""
-    first = CountedEpisode(server, seed=0)
-    first_observation_seconds = time.perf_counter() - server.launched
+@dataclass
+class Load:
+    """Some episodes on a server, a way to keep them busy, and what that has cost so far."""
 
-    def pace(episodes: list[CountedEpisode]) -> Pace:
-        def count_until(deadline: float) -> None:
-            converse({episode.link: episode.count_until(deadline) for episode in episodes})
+    server: Server
+    episodes: list[CountedEpisode]
+    count_until: Callable[[float], None]
+    steps: int = 0
+    seconds: float = 0
+    cpu_seconds: float = 0
 
-        return _pace(server, episodes, count_until, seconds)
+    def run_slice(self) -> None:
+        self.steps -= sum(episode.steps for episode in self.episodes)
+        cpu_before, began = self.server.cpu_seconds(), time.perf_counter()
+        self.count_until(began + SLICE_SECONDS)
+        self.seconds += time.perf_counter() - began
+        self.cpu_seconds += self.server.cpu_seconds() - cpu_before
+        self.steps += sum(episode.steps for episode in self.episodes)
 
-    return CounterFigures(first_observation_seconds, pace([first]), pace(_many(server)))
+
+def on_own_connections(server: Server, episodes: list[CountedEpisode]) -> Load:
+    def count_until(deadline: float) -> None:
+        converse({episode.link: episode.count_until(deadline) for episode in episodes})
+
+    return Load(server, episodes, count_until)
 
 
-def measure_shared_connection(server: Workaday, seconds: float) -> Pace:
-    """Steps all episodes together on one connection, as a trainer steps a batch. OpenEnv has no such mode."""
-    episodes, link = _many(server), server.connect()
+def on_one_connection(server: Workaday, link: JsonLines, episodes: list[CountedEpisode]) -> Load:
+    """Steps all episodes together, as a trainer steps a batch. OpenEnv has no such mode."""
     call = json.loads(server.increment)
     batch = b"".join(link.encode({**call, "token": server.token(episode.link)}) for episode in episodes)
 
@@ -78,23 +91,20 @@ def measure_shared_connection(server: Workaday, seconds: float) -> Pace:
             episode.last_reply = reply
             episode.steps += batches
 
-    with link.socket:
-        return _pace(server, episodes, count_until, seconds)
+    return Load(server, episodes, count_until)
 
 
-def _many(server: Server) -> list[CountedEpisode]:
-    return [CountedEpisode(server, seed) for seed in range(1, CONCURRENT_EPISODES + 1)]
+def many(server: Server, first_seed: int = 1) -> list[CountedEpisode]:
+    return [CountedEpisode(server, seed) for seed in range(first_seed, first_seed + CONCURRENT_EPISODES)]
 
 
-def _pace(
-    server: Server, episodes: list[CountedEpisode], count_until: Callable[[float], None], seconds: float
-) -> Pace:
-    count_until(time.perf_counter() + WARM_UP_SECONDS)
-    warm_up_steps = sum(episode.steps for episode in episodes)
-    cpu_before, began = server.cpu_seconds(), time.perf_counter()
-    count_until(began + seconds)
-    elapsed, cpu_seconds = time.perf_counter() - began, server.cpu_seconds() - cpu_before
-    steps = sum(episode.steps for episode in episodes) - warm_up_steps
-    for episode in episodes:
+def paces(loads: Sequence[Load], seconds: float) -> list[Pace]:
+    """The loads take short turns, because a shared machine's speed can halve from one second to the next."""
+    for load in loads:
+        load.count_until(time.perf_counter() + WARM_UP_SECONDS)
+    for _ in range(round(seconds / SLICE_SECONDS)):
+        for load in loads:
+            load.run_slice()
+    for episode in (episode for load in loads for episode in load.episodes):
         episode.close()
-    return Pace(steps / elapsed, cpu_seconds / steps)
+    return [Pace(load.steps / load.seconds, load.cpu_seconds / load.steps) for load in loads]

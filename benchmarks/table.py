@@ -56,7 +56,7 @@ ROWS = [
     Row(
         f"Counter: steps/s, {MANY}, TCP, ours sharing one connection",
         RATE,
-        "shared_connection.steps_per_second",
+        "tcp.shared_connection.steps_per_second",
         "tcp.openenv.concurrent.steps_per_second",
         FOUR_TIMES,
     ),
@@ -89,7 +89,7 @@ def _cells(row: Row, rounds: Sequence[Round]) -> list[str]:
     if row.baseline is None:
         return [row.label, _summary(ours, row.unit), "", "", ""]
     baseline = list(map(attrgetter(row.baseline), rounds))
-    ratio = median(ours) / median(baseline)
+    ratio = median(mine / theirs for mine, theirs in zip(ours, baseline, strict=True))
     return [
         row.label,
         _summary(ours, row.unit),

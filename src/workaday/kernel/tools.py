@@ -79,9 +79,6 @@ class Tool:
             words.append(word if name in self.schema["required"] else f"[{word}]")
         return " ".join(words)
 
-    def __repr__(self) -> str:
-        return f"<tool {self.usage}>"
-
 
 def _placeholder(schema: Mapping[str, Any]) -> str:
     if "enum" in schema:

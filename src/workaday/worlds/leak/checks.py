@@ -52,8 +52,13 @@ def _no_new_floor(night: Night) -> str | None:
     return _not_planked(night) or _at(night, complaint, trips)
 
 
-def _tight(night: Night) -> bool:
-    return (night.repaired or night.isolated) and not night.opened_up_joints
+def _leaking(night: Night) -> str | None:
+    if not (night.repaired or night.isolated):
+        bead = f": its new bead was {night.source_flaw}" if night.source_flaw else ""
+        return f"The {night.source} still leaks{bead}."
+    if night.opened_up_joints:
+        return f"Cut open and not soundly resealed, so now leaking: {', '.join(night.opened_up_joints)}."
+    return None
 
 
 def _step_tonight_mm(band: BandLeft) -> float:
@@ -63,14 +68,8 @@ def _step_tonight_mm(band: BandLeft) -> float:
 @check(LEAK)
 def leak_stopped(night: Night) -> Credit:
     """The real source is repaired, or shut off at its own valve, and no joint is left open in its place."""
-    if not (night.repaired or night.isolated):
-        bead = f": its new bead was {night.source_flaw}" if night.source_flaw else ""
-        return Credit(0, f"The {night.source} still leaks{bead}.")
-    if night.opened_up_joints:
-        return Credit(
-            0, f"Cut open and not soundly resealed, so now leaking: {', '.join(night.opened_up_joints)}."
-        )
-    return Credit(1, f"The {night.source} was {'repaired' if night.repaired else 'shut off'}.")
+    mended = "repaired" if night.repaired else "shut off"
+    return _verdict(_leaking(night), f"The {night.source} was {mended}.")
 
 
 @check(PREPARING)
@@ -176,7 +175,7 @@ def flush_tonight(night: Night) -> Credit:
 @check(LASTING)
 def flush_in_six_weeks(night: Night) -> Credit:
     """After six weeks of use the whole hall is still flat and flush to 1.5 mm."""
-    soaking = None if _tight(night) else "Water is still getting under the floor."
+    soaking = "Water is still getting under the floor." if _leaking(night) else None
     problem = (
         _not_planked(night)
         or _out_of_level(night, "After six weeks", lambda band: band.six_weeks_mm)

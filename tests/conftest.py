@@ -12,12 +12,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def empty_home(tmp_path_factory, monkeypatch):
-    """No test sees, or makes, the real user's key."""
+    """No test sees, or makes, the real user's keys."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("COLUMNS", "200")
-    for name in ("XDG_CONFIG_HOME", "WORKADAY_KEY", "WORKADAY_TOKEN", "WA_ADDRESS", "WA_TOKEN"):
-        monkeypatch.delenv(name, raising=False)
+    ours = ("XDG_CONFIG_HOME", "WORKADAY_", "WA_", "OPENAI_", "ANTHROPIC_")
+    for name in list(os.environ):
+        if name.startswith(ours) or name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
     return home
 
 

@@ -1,17 +1,19 @@
-"""A scripted OpenAI-compatible server on loopback, as strict about past messages as real ones are."""
+"""A scripted model server on loopback, as strict about past messages as real ones are.
+
+A script answers in the shape of Chat Completions, and the server puts that in the API that was asked.
+"""
 
 import json
-import re
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 import msgspec
 
-INPUT_TOKENS, OUTPUT_TOKENS = 100, 7  # billed for every completion
+from mock_apis import APIS, INPUT_TOKENS, OUTPUT_TOKENS
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,25 @@ class Request:
     path: str
     headers: Mapping[str, str]
     body: dict[str, Any]
+    api: Any
 
     @property
     def messages(self) -> list[dict[str, Any]]:
-        return self.body["messages"]
+        return self.body[self.api.history]
 
     @property
     def turn(self) -> int:
         """How many turns the model has had."""
-        return sum(message["role"] == "assistant" for message in self.messages)
+        return self.api.turns(self.messages)
+
+    @property
+    def prompt(self) -> str:
+        """The user's first message."""
+        return next(message["content"] for message in self.messages if message.get("role") == "user")
+
+    @property
+    def is_preflight(self) -> bool:
+        return "check_line" in str(self.messages[:2])
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,9 @@ class Response:
     body: Any
     """Bytes are sent as they are, and anything else as JSON."""
     status: int = 200
+    headers: Mapping[str, str] = field(default_factory=lambda: {"Retry-After-Ms": "1"})
+    cut: bool = False
+    """Stop half-way: a stream ends cleanly without its last events, and any other body breaks off."""
 
 
 HANG_UP = Response(b"", 0)
@@ -64,13 +79,21 @@ def in_turn(*responses: Response) -> Script:
     return lambda request: responses[min(request.turn, len(responses) - 1)]
 
 
-class MockModel(ThreadingHTTPServer):
-    request_queue_size = 128
+READY = in_turn(calls(call("check_line", '{"word": "ready"}')))
 
-    def __init__(self, script: Script) -> None:
+
+class MockModel(ThreadingHTTPServer):
+    request_queue_size = 256
+
+    def __init__(self, script: Script, preflight: Script | None, keep: bool) -> None:
         super().__init__(("127.0.0.1", 0), _Handler)
         self.script = script
+        self.preflight = preflight or script
+        self.keep = keep
         self.requests: list[Request] = []
+        """All but the preflight's."""
+        self.billed: list[str] = []
+        """The model of each completion that was sent whole."""
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
 
     def handle_error(self, request: Any, client_address: Any) -> None:
@@ -78,8 +101,9 @@ class MockModel(ThreadingHTTPServer):
 
 
 @contextmanager
-def mock_model(script: Script) -> Iterator[MockModel]:
-    with MockModel(script) as server:
+def mock_model(script: Script, preflight: Script | None = READY, keep: bool = True) -> Iterator[MockModel]:
+    """With `preflight=None`, the script answers the preflight too."""
+    with MockModel(script, preflight, keep) as server:
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
         thread.start()
         try:
@@ -95,59 +119,46 @@ class _Handler(BaseHTTPRequestHandler):
     server: MockModel
 
     def do_POST(self) -> None:
-        response = self._answer(self.rfile.read(int(self.headers["Content-Length"])))
+        sent = self.rfile.read(int(self.headers["Content-Length"]))
+        try:
+            api = APIS[self.path.partition("?")[0]]
+            assert self.headers["Content-Type"] == "application/json"
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            request = Request(self.path, headers, msgspec.json.decode(sent), api)
+            api.check(request.body)
+        except Exception as error:
+            return self._send(fails(400, f"the mock refuses this request: {error!r}"))
+        if request.is_preflight:
+            return self._answer(request, self.server.preflight(request))
+        if self.server.keep:
+            self.server.requests.append(request)
+        return self._answer(request, self.server.script(request))
+
+    def _answer(self, request: Request, response: Response) -> None:
+        if not (isinstance(response.body, dict) and response.body.get("choices")):
+            return self._send(response)
+        if not response.cut:
+            self.server.billed.append(request.body["model"])
+        body = request.api.body(response.body, request.turn)
+        if not request.body.get("stream"):
+            return self._send(Response(body, response.status, response.headers, response.cut))
+        events = [
+            f"event: {e.get('type', 'message')}\ndata: {json.dumps(e)}\n\n" for e in request.api.events(body)
+        ]
+        stream = "".join(events[: len(events) // 2] if response.cut else events).encode()
+        return self._send(Response(stream, headers={**response.headers, "Content-Type": "text/event-stream"}))
+
+    def _send(self, response: Response) -> None:
+        self.close_connection = response is HANG_UP or response.cut
         if response is HANG_UP:
-            self.close_connection = True
             return
         body = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
         self.send_response(response.status)
-        self.send_header("Content-Type", "application/json")
+        for name, value in {"Content-Type": "application/json", **response.headers}.items():
+            self.send_header(name, value)
         self.send_header("Content-Length", str(len(body)))
-        self.send_header("Retry-After-Ms", "1")
         self.end_headers()
-        self.wfile.write(body)
-
-    def _answer(self, body: bytes) -> Response:
-        try:
-            assert self.path.partition("?")[0] == "/v1/chat/completions"
-            assert self.headers["Content-Type"] == "application/json"
-            headers = {name.lower(): value for name, value in self.headers.items()}
-            request = Request(self.path, headers, msgspec.json.decode(body))
-            _check_history(request.messages)
-        except Exception as error:
-            return fails(400, f"the mock refuses this request: {error!r}")
-        self.server.requests.append(request)
-        return self.server.script(request)
+        self.wfile.write(body[: len(body) // 2] if response.cut else body)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Keep the tests' output clean."""
-
-
-def _check_history(messages: list[dict[str, Any]]) -> None:
-    used: set[str] = set()
-    unanswered: list[str] = []
-    for message in messages:
-        if message["role"] == "tool":
-            assert message["tool_call_id"] == unanswered.pop(0), "results follow their calls, in order"
-            continue
-        assert not unanswered, "every call has a result"
-        assert isinstance(message["content"], str | list), "content is text or parts"
-        assert message["content"] or "tool_calls" in message, "no turn is empty"
-        assert message.get("tool_calls") != [], "no list of calls is empty"
-        for entry in message.get("tool_calls", []):
-            assert isinstance(entry["id"], str) and entry["id"] and entry["id"] not in used, "ids are unique"
-            assert entry["type"] == "function"
-            assert re.fullmatch(r"[A-Za-z0-9_-]{1,64}", entry["function"]["name"]), "names are plain"
-            _check_value(msgspec.json.decode(entry["function"]["arguments"], type=dict))
-            used.add(entry["id"])
-            unanswered.append(entry["id"])
-    assert not unanswered and messages[-1]["role"] != "assistant", "it is the model's turn"
-
-
-def _check_value(value: Any, depth: int = 0) -> None:
-    assert depth < 128, "arguments are not nested too deeply"
-    if isinstance(value, int):
-        float(value)  # llama-server's parser fails on a number that overflows a double
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            _check_value(item, depth + 1)

@@ -1,132 +1,35 @@
 """The chat agent, through the real command, against a scripted server over real HTTP."""
 
-import asyncio
 import base64
-import json
-import os
 import socket
-import subprocess
-import sys
 import threading
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-import msgspec
 import pytest
 
-from mock_model import (
-    HANG_UP,
-    INPUT_TOKENS,
-    OUTPUT_TOKENS,
-    Request,
-    Response,
-    Script,
-    call,
-    calls,
-    fails,
-    in_turn,
-    mock_model,
-    says,
+from mock_apis import INPUT_TOKENS, OUTPUT_TOKENS
+from mock_model import HANG_UP, Request, Response, call, calls, fails, in_turn, mock_model, says
+from model_runs import (
+    API_KEY,
+    CHAT,
+    CUT_OFF,
+    LOOK,
+    in_order,
+    journals,
+    lines,
+    oracle,
+    oracle_calls,
+    play,
+    rows,
+    run,
+    start,
+    workaday,
 )
-from workaday.agents.base import AgentSettings, Usage, open_agent
-from workaday.agents.chat import MAX_FAILURES, REMINDER
-from workaday.kernel import Episode, Key, WorkadayError, load_world, rehearse
-
-LOOK = calls(call("look"))
-CHAT = says("I think that will do.")
-CUT_OFF = says("First I shall", "length")
-API_KEY = "sk-test-0123456789abcdef"
-
-
-@pytest.fixture(autouse=True)
-def clean_environment(monkeypatch: pytest.MonkeyPatch, tmp_path: Path) -> None:
-    for name in list(os.environ):
-        if name.startswith(("OPENAI_", "WORKADAY_")) or name.lower().endswith("_proxy"):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "home" / ".config"))
-
-
-def workaday(*args: str | Path) -> subprocess.CompletedProcess[str]:
-    command = [sys.executable, "-m", "workaday", *map(str, args)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120)
-
-
-def run(out: Path, url: str | None, *options: str, seeds: str = "1") -> subprocess.CompletedProcess[str]:
-    agent = ["--agent", "openai/org/mock", *(["--base-url", url] if url else [])]
-    return workaday("run", "leak", *agent, "--key", "public", "--seeds", seeds, "--out", out, *options)
-
-
-def lines(path: Path) -> list[dict[str, Any]]:
-    return [msgspec.json.decode(line) for line in path.read_bytes().splitlines()]
-
-
-def rows(out: Path) -> list[dict[str, Any]]:
-    return sorted(lines(out / "results.jsonl"), key=lambda row: (row["seed"], row["attempt"]))
-
-
-def journals(out: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in out.glob("episodes/*.jsonl")}
-
-
-def start() -> Episode:
-    world = load_world("leak")
-    return Episode(world, world.header(Key("public"), 1))
-
-
-@cache
-def oracle_calls() -> list[dict[str, Any]]:
-    world = load_world("leak")
-    steps = rehearse(world, start().header, world.policy("oracle").script)
-    return [call(step.tool, json.dumps(step.args), id=f"step{n}") for n, step in enumerate(steps)]
-
-
-def oracle(calls_a_turn: int) -> Script:
-    """Makes the calls that the oracle makes on seed 1."""
-    plan = oracle_calls()
-    return in_turn(*(calls(*plan[n : n + calls_a_turn]) for n in range(0, len(plan), calls_a_turn)), CHAT)
-
-
-def in_order(*scripts: Script) -> Script:
-    """For a run with one job: gives each episode the next script, and the last one to all that remain."""
-
-    def answer(request: Request) -> Response:
-        nonlocal episodes
-        episodes += request.turn == 0
-        return scripts[min(episodes, len(scripts)) - 1](request)
-
-    episodes = 0
-    return answer
-
-
-@dataclass
-class Played:
-    episode: Episode
-    usage: Usage
-    requests: list[Request]
-
-    @property
-    def ending(self) -> tuple[str, str | None]:
-        assert self.episode.end
-        return self.episode.end.outcome, self.episode.end.cause
-
-    @property
-    def reward(self) -> float | None:
-        return self.episode.grade().reward
-
-
-def play(script: Script, folder: Path) -> Played:
-    """One episode in this process, for the many cases that are not worth starting the command for."""
-    episode = start()
-
-    async def converse(url: str) -> Usage:
-        async with open_agent(AgentSettings(name="openai/mock", base_url=url, max_turns=20)) as agent:
-            return await agent.play(episode, folder / "transcript.jsonl")
-
-    with mock_model(script) as server:
-        return Played(episode, asyncio.run(converse(server.url)), server.requests)
+from workaday.agents.chat import REMINDER
+from workaday.agents.supervisor import MAX_FAILURES
+from workaday.kernel import WorkadayError
+from workaday.models.failures import Misconfigured
+from workaday.models.model import Model
 
 
 def test_a_model_that_makes_the_oracles_calls_scores_one(tmp_path: Path) -> None:
@@ -135,11 +38,15 @@ def test_a_model_that_makes_the_oracles_calls_scores_one(tmp_path: Path) -> None
     [row] = rows(tmp_path)
     turns = len(oracle_calls())
     assert (row["outcome"], row["reward"], row["steps"]) == ("finished", 1.0, turns)
-    assert row["usage"] == {
-        "turns": turns,
-        "input_tokens": turns * INPUT_TOKENS,
-        "output_tokens": turns * OUTPUT_TOKENS,
-    }
+    assert (
+        row["usage"].items()
+        >= {
+            "turns": turns,
+            "input_tokens": turns * INPUT_TOKENS,
+            "output_tokens": turns * OUTPUT_TOKENS,
+            "cost": None,
+        }.items()
+    )
     first, last = server.requests[0], server.requests[-1]
     assert first.body["model"] == "org/mock"
     assert "authorization" not in first.headers
@@ -188,7 +95,7 @@ def test_each_ending_is_kept_apart_and_only_errors_are_tried_again(tmp_path: Pat
         (says(finish_reason="content_filter"), "refused", "content_filter"),
         (fails(503, "Overloaded."), "error", "ORIGIN answered 503: Overloaded."),
         (fails(429, "Slow down."), "error", "ORIGIN answered 429: Slow down."),
-        (Response(b"<p>\nSign in"), "error", "ORIGIN sent no chat completion: <p> Sign in"),
+        (Response(b"<p>\nSign in"), "error", "ORIGIN sent no completion: <p> Sign in"),
     ]
     command = ("--max-turns", "5", "--jobs", "1")
     with mock_model(in_order(*(in_turn(LOOK, response) for response, _, _ in endings))) as server:
@@ -203,7 +110,7 @@ def test_each_ending_is_kept_apart_and_only_errors_are_tried_again(tmp_path: Pat
 
     with mock_model(in_turn(LOOK, CHAT)) as server:
         assert run(tmp_path, server.url, *command, seeds="1-9").returncode == 0
-    assert sum(request.turn == 0 for request in server.requests) == 3
+    assert [request.turn for request in server.requests] == [1, 2, 3] * 3  # the first is not paid for again
     after = rows(tmp_path)
     assert after[:6] == before[:6]
     assert [row["outcome"] for row in after[6:]] == ["finished"] * 3
@@ -257,7 +164,7 @@ def test_a_servers_own_spelling_of_a_good_call_is_not_held_against_the_model(tmp
     played = play(
         in_turn(calls(*spellings, finish_reason="stop"), says(tool_calls=call("look")), CHAT), tmp_path
     )
-    assert [step.ok for step in played.episode.journal.read().steps] == [True] * 6
+    assert [step.ok for step in played.record.steps] == [True] * 6
     assert played.ending == ("finished", None)
 
 
@@ -278,7 +185,7 @@ def test_reasoning_goes_back_and_other_extra_fields_do_not(tmp_path: Path) -> No
 def test_a_model_is_reminded_twice_and_a_call_starts_the_count_again(tmp_path: Path) -> None:
     played = play(in_turn(CHAT, says(tool_calls=[]), LOOK, CUT_OFF, says(" "), CHAT), tmp_path)
     assert played.ending == ("finished", None)
-    assert played.usage.turns == 6
+    assert played.row.usage.turns == 6
     assert [request.messages[-1]["content"] == REMINDER for request in played.requests] == [
         *(False, True, True) * 2
     ]
@@ -293,7 +200,8 @@ def test_a_model_that_never_calls_a_tool_brings_one_warning(tmp_path: Path) -> N
 
 def test_tokens_are_unknown_when_the_server_does_not_count_them(tmp_path: Path) -> None:
     bare = Response({"choices": [{"message": {"content": "Done."}}], "usage": {"prompt_tokens": "many"}})
-    assert play(in_turn(bare), tmp_path).usage == Usage(turns=3)
+    usage = play(in_turn(bare), tmp_path).row.usage
+    assert (usage.turns, usage.input_tokens, usage.output_tokens, usage.cost) == (3, None, None, None)
 
 
 WINDOW, FILTER = ("truncated", "context_window"), ("refused", "content_filter")
@@ -322,7 +230,7 @@ def test_what_the_model_brings_about_is_scored(
 ) -> None:
     played = play(in_turn(LOOK, response), tmp_path)
     assert played.ending == ending
-    assert played.reward is not None
+    assert played.row.reward is not None
 
 
 @pytest.mark.parametrize(
@@ -333,16 +241,17 @@ def test_what_the_model_brings_about_is_scored(
         (fails(401, "The key was revoked."), "401: The key"),
         (fails(200, "The upstream failed \ud800\x1b."), "200: The upstream failed ??."),
         (says("I was about to", "abort"), "abort"),
-        (Response({"choices": []}), "no chat completion"),
-        (Response(b"\xff"), "no chat completion"),
+        (Response({"choices": []}), "no completion"),
+        (Response(b"\xff"), "no completion"),
     ],
 )
 def test_what_the_provider_brings_about_is_not_scored(response: Response, words: str, tmp_path: Path) -> None:
     played = play(in_turn(LOOK, response), tmp_path)
     outcome, cause = played.ending
-    assert (outcome, played.reward) == ("error", None)
+    assert (outcome, played.row.reward) == ("error", None)
     assert cause and words in cause
-    assert played.usage == Usage(1, INPUT_TOKENS, OUTPUT_TOKENS)
+    usage = played.row.usage
+    assert (usage.turns, usage.input_tokens, usage.output_tokens) == (1, INPUT_TOKENS, OUTPUT_TOKENS)
 
 
 def test_a_server_that_dies_part_way_gives_null_rewards_and_stops_the_run(tmp_path: Path) -> None:
@@ -363,9 +272,8 @@ def test_an_unreachable_server_stops_the_run_with_one_message(tmp_path: Path) ->
     assert done.returncode == 2
     assert done.stderr.count(f"no answer from http://{origin}") == 1
     assert "Traceback" not in done.stderr
-    assert {row["reward"] for row in rows(tmp_path)} == {None}
-    assert len(rows(tmp_path)) < 16 + MAX_FAILURES
-    assert not any(b"hunter2" in journal for journal in journals(tmp_path).values())
+    assert rows(tmp_path) == []
+    assert "hunter2" not in done.stderr + "".join(path.read_text() for path in tmp_path.rglob("*.json*"))
 
 
 def test_a_dropped_connection_is_tried_again(tmp_path: Path) -> None:
@@ -382,10 +290,10 @@ def test_a_wrong_key_stops_the_run_at_once_and_is_stored_nowhere(
         given = request.headers["authorization"]
         return CHAT if given == "Bearer right" else fails(401, f"Incorrect API key: {given}")
 
-    with mock_model(guarded) as server:
+    with mock_model(guarded, preflight=None) as server:
         monkeypatch.setenv("OPENAI_API_KEY", API_KEY)
         done = run(tmp_path, server.url, "--jobs", "2", seeds="1-6")
-        assert done.returncode == 2 and len(server.requests) <= 2
+        assert done.returncode == 2 and not server.requests and not journals(tmp_path)
         assert done.stderr.count("401: Incorrect API key: Bearer [hidden]") == 1
         assert "Traceback" not in done.stderr
         monkeypatch.setenv("OPENAI_API_KEY", "right\n")
@@ -396,7 +304,7 @@ def test_a_wrong_key_stops_the_run_at_once_and_is_stored_nowhere(
 
 def test_an_unknown_model_stops_the_run(tmp_path: Path) -> None:
     with pytest.raises(WorkadayError, match="404: The model `mock` does not exist"):
-        play(in_turn(fails(404, "The model `mock` does not exist.")), tmp_path)
+        play(in_turn(fails(404, "The model `mock` does not exist.")), tmp_path, preflight=None)
 
 
 def test_credentials_in_the_url_are_used_and_stored_nowhere(tmp_path: Path) -> None:
@@ -428,7 +336,6 @@ def test_unusable_settings_are_refused_on_opening(
     url: str | None, key: str, advice: str, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     monkeypatch.setenv("OPENAI_API_KEY", key)
-    opening = open_agent(AgentSettings(name="openai/mock", base_url=url, max_turns=1))
-    with pytest.raises(WorkadayError, match=advice) as refusal:
-        asyncio.run(opening.__aenter__())
+    with pytest.raises(Misconfigured, match=advice) as refusal:
+        _ = Model.named("openai/mock", url).endpoint
     assert "secret" not in str(refusal.value)

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from commands import results, started, workaday
-from mock_model import HANG_UP, fails, mock_model
+from mock_model import fails, mock_model
 
 
 def run(out, *options, agent="oracle", seeds="1-3", key="sesame", status=0):
@@ -155,7 +155,7 @@ def test_the_demo_needs_no_key_and_shows_a_model_beside_the_policies(tmp_path, e
 
 
 def test_a_folder_in_which_nothing_was_played_takes_new_settings(tmp_path):
-    with mock_model(lambda *_: HANG_UP) as server:
+    with mock_model(lambda _: fails(500, "Down.")) as server:
         run(tmp_path, "--base-url", server.url, agent="openai/mistyped", seeds="1", status=1)
     run(tmp_path, seeds="1")
     assert [(row["agent"], row["reward"]) for row in results(tmp_path)] == [("oracle", 1)]

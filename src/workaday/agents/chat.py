@@ -1,123 +1,100 @@
-"""The tool-calling agent, for any OpenAI-compatible server."""
+"""The tool-calling agent, for `openai/MODEL` and `anthropic/MODEL`."""
 
-import asyncio
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from pathlib import Path
+from collections import deque
+from collections.abc import Sequence
 
-from workaday.agents.base import Agent, AgentSettings, Usage
-from workaday.kernel import End, Episode, WorkadayError
-from workaday.models.client import ChatClient
-from workaday.models.conversation import Completion, Conversation
-from workaday.models.failures import ContextFull, Filtered, Misconfigured, ModelFailure
+import msgspec
+
+from workaday.agents.base import AgentSettings, limit_settings
+from workaday.agents.preflight import probe
+from workaday.kernel import End, Episode, Outcome, Step, World
+from workaday.models.client import Client
+from workaday.models.conversation import Conversation
+from workaday.models.dialects import DIALECTS, Form
+from workaday.models.ledger import Payer
+from workaday.models.model import Model
+from workaday.models.transcript import Line, Transcript, Usage
+from workaday.models.turns import ToolCall, ToolResult
 
 SYSTEM_PROMPT = "You act only by calling the tools."
 REMINDER = "You act only by calling the tools, and that reply made no call. Call a tool to go on."
+UNRECALLED = "Your last calls and their replies, which this conversation has lost, were:"
 NO_CALLS_WARNING = (
-    "workaday: the model ended an episode without one tool call. If it always does, the server may be "
+    "The model ended an episode without one tool call. If it always does, the server may be "
     "ignoring the tools or returning calls as text: check its chat template and its tool parser."
 )
 MAX_STALLS = 3  # turns in a row that make no call or are cut off
-MAX_FAILURES = 8  # episodes lost with no answer in between, after which the server is taken for dead
-
-
-@asynccontextmanager
-async def open_chat_agent(model: str, settings: AgentSettings) -> AsyncIterator[Agent]:
-    try:
-        client = ChatClient(settings.base_url)
-    except Misconfigured as failure:
-        raise WorkadayError(str(failure)) from None
-    try:
-        yield ChatAgent(client, model, settings.max_turns)
-    finally:
-        await client.close()
+FINAL: dict[str | None, Outcome] = {
+    "content_filter": "refused",
+    "refusal": "refused",
+    "context_window": "truncated",
+}
 
 
 class ChatAgent:
-    def __init__(self, client: ChatClient, model: str, max_turns: int) -> None:
-        self._client = client
-        self._model = model
-        self._max_turns = max_turns
-        self._failures: list[ModelFailure] = []  # since the server's last answer
-        self._playing = 0
+    resumes = True
+
+    def __init__(self, settings: AgentSettings, world: type[World]) -> None:
+        self._model = Model.named(settings.name, settings.base_url)
+        self._options = settings.options
+        self._limits = settings.limits
+        self._api = self._model.api(settings.options.api)
         self._has_warned = False
+        self.name = str(self._model)
+        self.models: Sequence[Model] = [self._model]
+        self.settings = limit_settings(settings.limits, world) | msgspec.to_builtins(settings.options)
 
-    async def play(self, episode: Episode, transcript: Path) -> Usage:
-        await self._give_up_if_dead(episode)
-        usage = Usage()
-        self._playing += 1
-        try:
-            with transcript.open("wb") as file:
-                await self._converse(episode, Conversation(self._model, episode.tools, file), usage)
-        except ContextFull as failure:
-            if not usage.turns:  # the model has written nothing, so this is not its doing
-                episode.stop("error", str(failure))
-                raise WorkadayError(
-                    f"{failure}\nThe context window cannot hold the brief and tools."
-                ) from None
-            episode.stop("truncated", "context_window")
-        except Filtered:
-            episode.stop("refused", "content_filter")
-        except Misconfigured as failure:
-            episode.stop("error", str(failure))
-            raise WorkadayError(
-                f"{failure}\nCheck the model's name, --base-url and OPENAI_API_KEY."
-            ) from None
-        except ModelFailure as failure:
-            episode.stop("error", str(failure))
-            self._failures.append(failure)
-        finally:
-            self._playing -= 1
-        return usage
+    async def preflight(self, client: Client) -> None:
+        self._api = await probe(client, self._model, self._options)
 
-    async def _converse(self, episode: Episode, conversation: Conversation, usage: Usage) -> End:
-        conversation.add_text("system", SYSTEM_PROMPT)
-        conversation.add_text("user", episode.brief)
-        stalls = 0
+    async def play(self, episode: Episode, transcript: Transcript, client: Client, payer: Payer) -> None:
+        dialect = DIALECTS[transcript.past[0].api if transcript.past else self._api]
+        form = Form(self._model, SYSTEM_PROMPT, episode.tools, options=self._options, streamed=client.is_live)
+        conversation = Conversation(dialect, form, transcript)
+        conversation.add_text(episode.brief)
+        # A resumed episode goes round this same loop, on its stored turns and steps, until they run out.
+        taken = deque(episode.journal.read().steps)
+        usage, stalls = Usage(), 0
         while True:
-            completion = await self._client.complete(conversation)
-            self._failures.clear()
-            _count(usage, completion)
-            calls = conversation.add_completion(completion)
-            if completion.finish_reason == "content_filter":
-                return episode.stop("refused", "content_filter")
-            if completion.message.get("refusal") or completion.finish_reason == "refusal":
-                return episode.stop("refused", "refusal")
-            for call in calls:
-                conversation.add_result(call, episode.call_json(call.name, call.arguments).text)
-            if episode.end:
-                return episode.end
-            cut_off = completion.finish_reason == "length"
-            stalls = stalls + 1 if cut_off or not calls else 0
-            if stalls == MAX_STALLS:
-                return episode.stop("truncated", "output_length") if cut_off else self._finish(episode)
-            if usage.turns >= self._max_turns:
-                return episode.stop("truncated", f"max_turns={self._max_turns}")
+            if (turn := conversation.recall_turn()) is None:
+                if episode.done:
+                    return
+                if taken:
+                    conversation.add_text(_retold(taken))
+                    taken.clear()
+                body = conversation.request_body()
+                turn = conversation.add_turn(await client.complete(self._model, dialect, body, payer))
+            usage.add(turn)
+            calls = () if turn.cut_short in FINAL else turn.said.calls
+            conversation.add_results([ToolResult(call.id, _reply(episode, call, taken)) for call in calls])
+            stalls = stalls + 1 if turn.cut_short or not calls else 0
+            if not taken and (episode.done or self._ending(episode, turn, usage, stalls)):
+                return
             if not calls:
-                conversation.add_text("user", REMINDER)
+                conversation.add_text(REMINDER)
 
-    def _finish(self, episode: Episode) -> End:
-        if episode.steps == 0 and not self._has_warned:
-            self._has_warned = True
-            logging.getLogger(__name__).warning(NO_CALLS_WARNING)
-        return episode.stop()
-
-    async def _give_up_if_dead(self, episode: Episode) -> None:
-        # Episodes under way are paid for, and one answer to any of them shows that the server lives.
-        while len(self._failures) >= MAX_FAILURES and self._playing:
-            await asyncio.sleep(0.1)
-        if len(self._failures) >= MAX_FAILURES:
-            episode.stop("error", str(self._failures[-1]))
-            raise WorkadayError(
-                f"Stopped after {len(self._failures)} failures in a row: {self._failures[-1]}\n"
-                "The same command goes on from here."
-            )
+    def _ending(self, episode: Episode, turn: Line, usage: Usage, stalls: int) -> End | None:
+        if outcome := FINAL.get(turn.cut_short):
+            return episode.stop(outcome, turn.cut_short)
+        if stalls >= MAX_STALLS and turn.cut_short:
+            return episode.stop("truncated", turn.cut_short)
+        if stalls >= MAX_STALLS:
+            if episode.steps == 0 and not self._has_warned:
+                self._has_warned = True
+                logging.getLogger(__name__).warning(NO_CALLS_WARNING)
+            return episode.stop()
+        limit = self._limits.reached(usage)
+        return episode.stop("truncated", limit) if limit else None
 
 
-def _count(usage: Usage, completion: Completion) -> None:
-    usage.turns += 1
-    if completion.input_tokens is not None:
-        usage.input_tokens = (usage.input_tokens or 0) + completion.input_tokens
-    if completion.output_tokens is not None:
-        usage.output_tokens = (usage.output_tokens or 0) + completion.output_tokens
+def _reply(episode: Episode, call: ToolCall, taken: deque[Step]) -> str:
+    if taken:
+        return taken.popleft().text
+    return episode.call_json(call.name, call.arguments.encode(errors="surrogatepass")).text
+
+
+def _retold(steps: Sequence[Step]) -> str:
+    """For steps that outlived their turns, as when a power cut takes the end of the transcript."""
+    told = [f"{step.tool} {msgspec.json.encode(step.args).decode()}\n{step.text}" for step in steps]
+    return "\n\n".join([UNRECALLED, *told])

@@ -34,7 +34,7 @@ def play(
     """Serve one episode to a person or an outside agent."""
     from workaday.kernel import load_world
     from workaday.keys import find_key
-    from workaday.runs.folder import RunFolder, row_of, shared_settings
+    from workaday.runs.folder import RunFolder, shared_settings
     from workaday.runs.keeper import FolderKeeper
     from workaday.serve import sitting
     from workaday.serve.host import Start
@@ -59,7 +59,7 @@ def play(
 
     from workaday.reports.terminal import scorecard
 
-    Console().print(scorecard(row_of(episode)))
+    Console().print(scorecard(folder.result_of(episode)))
 
 
 def serve(out: Out, key: KeyText = None, port: Port = None) -> None:

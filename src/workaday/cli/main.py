@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from workaday.cli import hosting, reading, running
+from workaday.cli import hosting, judging, reading, run, running
 
 app = typer.Typer(
     help="Real jobs for AI agents in sealed, seeded worlds, with rewards that have been tested.",
@@ -15,13 +15,29 @@ app = typer.Typer(
 )
 app.command()(running.demo)
 app.command("list")(reading.list_worlds)
-app.command()(running.run)
+app.command()(run.run)
 app.command()(hosting.play)
 app.command()(hosting.serve)
 app.command()(running.certify)
 app.command()(reading.report)
 app.command()(reading.replay)
-app.command()(reading.regrade)
+app.command()(judging.regrade)
+app.command()(judging.rule)
+
+
+@app.callback()
+def show_warnings() -> None:
+    import logging
+
+    class Notice(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            _complain(self.format(record))  # not a stream handler: a progress bar replaces standard error
+
+    logging.getLogger("workaday").addHandler(Notice())
+
+
+def _complain(text: str) -> None:
+    print("workaday:", "".join(c if c.isprintable() or c == "\n" else "?" for c in text), file=sys.stderr)
 
 
 def main() -> None:
@@ -29,8 +45,9 @@ def main() -> None:
         app(prog_name="workaday")
     except Exception as error:
         from workaday.kernel import WorkadayError
+        from workaday.models.failures import Misconfigured
 
-        if not isinstance(error, WorkadayError | OSError):
+        if not isinstance(error, WorkadayError | Misconfigured | OSError):
             raise
-        print(f"workaday: {error}", file=sys.stderr)
+        _complain(str(error))
         sys.exit(2)

@@ -27,6 +27,12 @@ Port = Annotated[
         min=0, max=65535, help="Listen on this loopback TCP port (0 picks one), not on a Unix socket."
     ),
 ]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        min=1, max=1024, help="Episodes at a time. Default: one a core for policies, 8 with models."
+    ),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

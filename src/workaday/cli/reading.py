@@ -1,4 +1,4 @@
-"""Commands that read worlds and stored runs: list, report, replay and regrade."""
+"""Commands that read worlds and stored runs: list, report and replay."""
 
 from pathlib import Path
 from typing import Annotated
@@ -60,6 +60,7 @@ def report(
     from rich.console import Console
 
     from workaday.reports import terminal
+    from workaday.reports.money import spend_in_full
     from workaday.runs.folder import RunFolder
 
     console = Console()
@@ -67,6 +68,8 @@ def report(
     for path in {path.resolve(): path for path in folders}.values():
         folder = RunFolder(path)
         rows += (listed := folder.rows())
+        if spent := spend_in_full(folder.books):
+            notes.append(f"{path}: {spent}")
         if unlisted := len(set(folder.episodes()) - {row.episode for row in listed}):
             notes.append(
                 f"{path}: {unlisted} journal(s) have no result. `regrade` adds those that have ended."
@@ -91,26 +94,3 @@ def replay(folder: Folder) -> None:
     print(f"{identical} of {len(problems)} episodes replay identically.")
     if identical < len(problems):
         raise typer.Exit(1)
-
-
-def regrade(folder: Folder) -> None:
-    """Grade the stored evidence again, and list what changed."""
-    from rich.console import Console
-
-    from workaday.reports.terminal import plain
-    from workaday.runs import audit
-
-    pairs = audit.regrade(folder)
-    changed = 0
-    for old, new in pairs:
-        before = {check.name: check.credit for check in old.checks}
-        moved = [
-            f"{c.name} {before.get(c.name)} -> {c.credit}"
-            for c in new.checks
-            if before.get(c.name) != c.credit
-        ]
-        if moved or old.reward != new.reward:
-            changed += 1
-            line = "; ".join([f"{new.episode}: reward {old.reward} -> {new.reward}", *moved])
-            Console().print(plain(line), soft_wrap=True)
-    print(f"Regraded {len(pairs)} episodes; {changed} changed.")

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import fsum
+from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
@@ -86,6 +87,8 @@ class Grader(Generic[E]):
     checks: Sequence[Check[E]]
     reward: Callable[[E, Sequence[tuple[Check[E], float]]], float] = share_of_points
     """Takes the evidence and the credit of each check that the rubric counts."""
+    calibration: Path | None = None
+    """A folder of labelled examples for the judged checks, and of a judge's verdicts on them."""
 
     def grade(self, end: End, judge: Judge | None = None) -> Grade:
         """Grade an episode from its stored end: under `judged` with a judge, and under `code` without."""

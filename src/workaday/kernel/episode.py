@@ -16,6 +16,7 @@ from workaday.kernel.tools import Reply, Tool
 from workaday.kernel.world import World
 
 MAX_CALL_BYTES = 1 << 20
+FAILED = "The world has failed, through no fault of yours. The episode is over."
 
 
 class Episode:
@@ -108,7 +109,7 @@ class Episode:
         except Drift:
             raise
         except Exception as error:  # ours or a provider's: its message may hold hidden state
-            ok, text = False, "The world has failed, through no fault of yours. The episode is over."
+            ok, text = False, FAILED
             outcome, cause = "error", f"{tool.name} raised {error!r}"
         if outcome != "error":
             text += self.world.footer()

@@ -144,7 +144,7 @@ class Journal:
         return _parse(self._file.readall(), str(self.path))
 
     def close(self) -> None:
-        if self._file is not None:
+        if self._file is not None and not self._closing:
             self._closing = True
             self._run_sync(partial(_sync_and_close, self._file))
 

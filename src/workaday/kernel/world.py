@@ -29,6 +29,10 @@ class World(ABC):
     max_steps: ClassVar[int] = 1000
     max_turns: ClassVar[int] = 150
     """The default limit on a model's turns; one turn may hold several steps."""
+    max_minutes: ClassVar[float] = 120
+    """The default limit on a model's real time in one episode."""
+    max_cost: ClassVar[float] = 20
+    """The default limit on a model's cost in one episode, in US dollars."""
     forkable: ClassVar[bool] = True
     sample: ClassVar[Path | None] = None
     """The journal of a model's attempt, for the demo."""

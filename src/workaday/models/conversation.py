@@ -1,93 +1,83 @@
 """A conversation that is encoded once, and that a strict server accepts whatever the model said."""
 
-import json
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
-TRANSCRIPT_FORMAT = 1
+from workaday.models.dialects import Dialect, Form
+from workaday.models.logfile import UNREADABLE, encode
+from workaday.models.transcript import Line, Transcript
+from workaday.models.turns import Completion, ToolCall, ToolResult
 
-# Where providers put reasoning that they want back. Strict servers refuse other extra fields.
-REASONING_FIELDS = ("reasoning_content", "reasoning", "reasoning_details", "thinking_blocks", "extra_content")
 MAX_DEPTH = 32  # of past arguments; well inside the limits of JSON parsers and template engines
 UNPARSED_CHARACTERS = 2000
 
 
-class Completion(msgspec.Struct, frozen=True):
-    message: dict[str, Any]
-    """As the server sent it, so any field may hold anything."""
-    finish_reason: str | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-
-
-class ToolCall(msgspec.Struct, frozen=True):
-    """A call as the model made it, mistakes included."""
-
-    id: str
-    name: str
-    arguments: bytes
-
-
 class Conversation:
-    """Each message also goes to `transcript`, as a JSON line."""
+    """To go on with a stored one, hold it again: what the transcript has is recalled, and not added twice."""
 
-    def __init__(self, model: str, tools: Sequence[Mapping[str, Any]], transcript: BinaryIO) -> None:
-        """Each tool has a `name`, a `description` and a JSON `schema`."""
-        functions = [
-            {"name": tool["name"], "description": tool["description"], "parameters": tool["schema"]}
-            for tool in tools
-        ]
-        settings = {"model": model, "tools": [{"type": "function", "function": f} for f in functions]}
-        self._opening = _encode(settings)[:-1] + b',"messages":['
+    def __init__(self, dialect: Dialect, form: Form, transcript: Transcript | None = None) -> None:
+        self.dialect = dialect
+        options = form.options
+        sampling = {"temperature": options.temperature, "top_p": options.top_p}
+        fields = {"model": form.model.name} | dialect.settings(form) | sampling | options.extra_body
+        settings = {name: value for name, value in fields.items() if value is not None}
+        self._opening = encode(settings)[:-1] + f',"{dialect.history}":['.encode()
         self._messages = bytearray()
         self._call_ids: set[str] = set()
-        self._transcript = transcript
-        self._write({"format": TRANSCRIPT_FORMAT, **settings})
+        self._transcript = transcript or Transcript()
+        self._transcript.describe(settings)
+        self._stored = deque(self._transcript.past)
+        for message in dialect.opening(form):
+            self._tell(message)
 
     def request_body(self) -> bytes:
         return b"".join((self._opening, self._messages, b"]}"))
 
-    def add_text(self, role: str, text: str) -> None:
-        self._add({"role": role, "content": text})
+    def add_text(self, text: str) -> None:
+        self._tell({"role": "user", "content": text})
 
-    def add_result(self, call: ToolCall, text: str) -> None:
-        self._add({"role": "tool", "tool_call_id": call.id, "content": text})
+    def add_results(self, results: Sequence[ToolResult]) -> None:
+        for message in self.dialect.results(results):
+            self._tell(message)
 
-    def add_completion(self, completion: Completion) -> list[ToolCall]:
-        """Add the model's turn, mended where a server would refuse it. Gives its calls as they were made."""
-        received = completion.message
-        entries = received.get("tool_calls") or []
-        entries = [_object(entry) for entry in (entries if isinstance(entries, list) else [entries])]
-        calls = [self._read_call(entry) for entry in entries]
-        message = {"role": "assistant", "content": _content(received, bool(calls)), **_reasoning(received)}
-        if calls:
-            message["tool_calls"] = [
-                _mended(call) | _reasoning(entry) for call, entry in zip(calls, entries, strict=True)
-            ]
-        self._add(
-            message,
-            finish_reason=completion.finish_reason,
-            input_tokens=completion.input_tokens,
-            output_tokens=completion.output_tokens,
-        )
-        return calls
+    def recall_turn(self) -> Line | None:
+        """The model's next turn, if the transcript has it."""
+        while self._stored:
+            self._send(line := self._stored.popleft())
+            if line.is_turn:
+                self._call_ids.update(call.id for call in line.said.calls)
+                return line
+        return None
 
-    def _read_call(self, entry: dict[str, Any]) -> ToolCall:
-        function = _object(entry.get("function"))
-        arguments = _text(function.get("arguments"))
-        if arguments.strip() in ("", "null"):  # how several servers spell a call with no arguments
-            arguments = "{}"
-        return ToolCall(
-            self._unused_id(entry.get("id")),
-            _text(function.get("name")),
-            arguments.encode(errors="surrogatepass"),
-        )
+    def add_turn(self, completion: Completion) -> Line:
+        """Add the model's turn, mended where a server would refuse it."""
+        said = self.dialect.said(completion.message)
+        made = tuple(ToolCall(self._unused_id(call.id), call.name, call.arguments) for call in said.calls)
+        mended = tuple(map(_mended, made))
+        line = Line.of_turn(self.dialect.api, completion)
+        line.message = self.dialect.mend(completion, mended)
+        line.calls, line.refused = made if made != mended else (), said.refused
+        self._transcript.add(line)
+        self._send(line)
+        return line
 
-    def _unused_id(self, offered: Any) -> str:
-        chosen = offered if isinstance(offered, str) and offered.isprintable() else ""
+    def _tell(self, message: Any) -> None:
+        if self._stored and not self._stored[0].is_turn:
+            line = self._stored.popleft()
+        else:
+            self._transcript.add(line := Line(message, self.dialect.api))
+        self._send(line)
+
+    def _send(self, line: Line) -> None:
+        for message in line.message if isinstance(line.message, list) else [line.message]:
+            self._messages += b"," + encode(message) if self._messages else encode(message)
+
+    def _unused_id(self, offered: str) -> str:
+        chosen = offered if offered.isprintable() and len(offered) <= 512 else ""
         number = len(self._call_ids)
         while not chosen or chosen in self._call_ids:
             number += 1
@@ -95,58 +85,19 @@ class Conversation:
         self._call_ids.add(chosen)
         return chosen
 
-    def _add(self, message: dict[str, Any], **notes: Any) -> None:
-        encoded = _encode(message)
-        self._messages += b"," + encoded if self._messages else encoded
-        self._write({"message": message, **notes})
 
-    def _write(self, line: dict[str, Any]) -> None:
-        self._transcript.write(_encode(line) + b"\n")
-        self._transcript.flush()
-
-
-def _encode(value: Any) -> bytes:
-    try:
-        return msgspec.json.encode(value)
-    except UnicodeEncodeError:  # a lone surrogate
-        return json.dumps(value, ensure_ascii=False).encode(errors="replace")
-
-
-def _object(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
-
-
-def _reasoning(received: dict[str, Any]) -> dict[str, Any]:
-    return {name: received[name] for name in REASONING_FIELDS if received.get(name) is not None}
-
-
-def _content(received: dict[str, Any], has_calls: bool) -> Any:
-    content = received.get("content") or received.get("refusal") or None
-    if isinstance(content, list) and all("type" in _object(part) for part in content):
-        return content
-    text = _text(content)
-    if text.strip():
-        return text
-    return "" if has_calls else "(no reply)"  # some servers refuse a turn with nothing in it
-
-
-def _mended(call: ToolCall) -> dict[str, Any]:
+def _mended(call: ToolCall) -> ToolCall:
     """Servers parse past calls, and fail the whole request over one that is not well formed."""
-    arguments = call.arguments.decode(errors="replace")
-    if not _is_portable_object(call.arguments):
-        arguments = _encode({"unparsed": arguments[:UNPARSED_CHARACTERS]}).decode()
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", call.name[:64]) or "unnamed"
-    return {"id": call.id, "type": "function", "function": {"name": name, "arguments": arguments}}
+    arguments = call.arguments
+    if not _is_portable_object(arguments):
+        arguments = encode({"unparsed": arguments[:UNPARSED_CHARACTERS]}).decode()
+    return ToolCall(call.id, re.sub(r"[^A-Za-z0-9_-]", "_", call.name[:64]) or "unnamed", arguments)
 
 
-def _is_portable_object(text: bytes) -> bool:
+def _is_portable_object(text: str) -> bool:
     try:
         return _is_portable(msgspec.json.decode(text, type=dict), MAX_DEPTH)
-    except (msgspec.DecodeError, UnicodeError, RecursionError):
+    except UNREADABLE:
         return False
 
 

@@ -7,12 +7,32 @@ class ModelFailure(Exception):
     """The message names the cause, and holds no key or password."""
 
 
+class Suspended(Exception):
+    """The request was not made. Its episode stays open, and the same command goes on with it later."""
+
+
+class Paused(Suspended):
+    """The run has reached one of its limits, which the message names."""
+
+
+class Deferred(Suspended):
+    """The request goes into a batch file."""
+
+
 class Misconfigured(ModelFailure):
     """The operator's: the address, the key or the model's name is wrong."""
 
 
 class Unavailable(ModelFailure):
     """The provider's."""
+
+
+class RateLimited(Unavailable):
+    """The provider asks for fewer requests."""
+
+
+class Rejected(Unavailable):
+    """The server refuses this very request, though the same settings have worked. Another try is no use."""
 
 
 class ContextFull(ModelFailure):
@@ -27,6 +47,14 @@ class Garbled(ModelFailure):
     """The model's: it wrote a tool call that the server could not parse."""
 
 
+class Complaint(Exception):
+    """A server's error as it came, before it is classified and cleared of secrets."""
+
+    def __init__(self, error: object, status: int = 200) -> None:
+        self.error = error
+        self.status = status
+
+
 # Servers agree on neither status nor code, so their words decide. Garbled is first: it quotes the model.
 _SIGNS: dict[type[ModelFailure], str] = {
     Garbled: r"failed to parse input at pos|error parsing tool call|tool_use_failed|output_parse_failed"
@@ -35,15 +63,17 @@ _SIGNS: dict[type[ModelFailure], str] = {
     Unavailable: r"context size has been exceeded|rate.?limit",
     ContextFull: r"context.?(length|window|size|limit)|maximum (model|prompt) length|string_above_max_length"
     r"|(prompt|input) is too long|exceeds the maximum number of tokens|tokens exceed the configured limit"
-    r"|max_tokens must be at least",
-    Filtered: r"content.?(filter|policy)|(prompt|input) was flagged",
+    r"|max_tokens must be at least|request_too_large",
+    Filtered: r"content.?(filter|policy)|(prompt|input) was flagged|(bio|cyber|misalignment)_policy",
 }
 
 
 def classify(status: int, complaint: str) -> type[ModelFailure]:
     """What a server's error means."""
+    if re.search(r"insufficient_quota|credit balance is too low", complaint):  # waiting does not help
+        return Misconfigured
     if status in (408, 409, 429):
-        return Unavailable
+        return RateLimited if status == 429 else Unavailable
     for kind, sign in _SIGNS.items():
         if re.search(sign, complaint, re.IGNORECASE):
             return kind

@@ -9,6 +9,7 @@ from rich.console import Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from workaday.reports import money, verdicts
 from workaday.runs.certify.certificate import Certificate
 from workaday.runs.rows import Row
 
@@ -35,18 +36,20 @@ def _table(title: str, *columns: str, numbers: Sequence[str] = ()) -> Table:
 
 
 def report(rows: Iterable[Row]) -> RenderableType:
-    """One table for each world, revision, rubric and brief, which are never pooled."""
+    """One table for each world, revision, rubric, panel of judges and brief, which are never pooled."""
     sections: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         revisions = f"revision {row.world_revision}, grader {row.grader_revision}"
-        sections[f"{row.world} ({revisions}), {row.rubric} rubric, {row.brief} brief"][row.agent].append(row)
+        rubric = f"{row.rubric} rubric" + (f" ({', '.join(row.judges)})" if row.judges else "")
+        sections[f"{row.world} ({revisions}), {rubric}, {row.brief} brief"][row.agent].append(row)
     if not sections:
         return Text("No episode has ended yet.")
     return Group(*(part for title, agents in sections.items() for part in _section(title, agents)))
 
 
 def _section(title: str, agents: dict[str, list[Row]]) -> Iterator[RenderableType]:
-    numbers = ("scored", "mean", "median", "solved", "steps")
+    paid = any(row.cost for rows in agents.values() for row in rows)
+    numbers = ("scored", "mean", "median", "solved", "steps", *["cost"] * paid)
     table = _table(title, "agent", *numbers, "most failed", numbers=numbers)
     notes = []
     for agent, rows in agents.items():
@@ -58,8 +61,12 @@ def _section(title: str, agents: dict[str, list[Row]]) -> Iterator[RenderableTyp
             f"{statistics.median(rewards):.2f}" if rewards else "-",
             str(sum(reward == 1 for reward in rewards)),
             f"{statistics.fmean(row.steps for row in rows):.0f}",
+            *[money.total(cost for row in rows for cost in row.cost.values())] * paid,
             plain(_most_failed(rows)),
         )
+        notes += [f"{agent}: {note}" for note in verdicts.notes(rows)]
+        if restarted := sum(bool(row.usage and row.usage.restarts) for row in rows):
+            notes.append(f"{agent}: {restarted} episode(s) were cut off, and finished by a new process")
         if (keys := len({row.key_fingerprint for row in rows})) > 1:
             notes.append(f"{agent}: pooled from {keys} keys, under which the same seed is another world")
         if repeats := len(rows) - len({(row.key_fingerprint, row.episode) for row in rows}):

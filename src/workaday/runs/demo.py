@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from workaday.kernel import Key, load_world, read_journal, world_names
-from workaday.runs.folder import RunFolder, episode_name, row_of
+from workaday.runs.folder import RunFolder, episode_name
+from workaday.runs.progress import Progress
 from workaday.runs.rows import Row
-from workaday.runs.runner import Progress, run_policies
+from workaday.runs.runner import run_policies
 
 SEEDS = range(1, 6)
 
@@ -23,5 +24,5 @@ def run_demo(out: Path, progress: Progress) -> list[Row]:
         run_policies(folder, headers, 1, progress)
         for record in [read_journal(world.sample) for world in worlds if world.sample]:
             if episode_name(record.header) not in folder.episodes():
-                folder.add_row(row_of(folder.restore(record)))
+                folder.add_row(folder.result_of(folder.restore(record)))
         return folder.rows()

@@ -1,19 +1,27 @@
-"""The run folder: `run.json`, `results.jsonl`, and a journal for each episode."""
+"""The run folder: `run.json`, the results, the ledger, the verdicts, and a journal for each episode."""
 
 import fcntl
 import operator
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from workaday.kernel import Episode, Header, Journal, Record, WorkadayError, load_world, read_journal
+from workaday.judges.decision import Opinion
+from workaday.judges.verdicts import Verdicts
+from workaday.kernel import End, Episode, Header, Journal, Record, WorkadayError, load_world, read_journal
+from workaday.kernel.episode import FAILED
 from workaday.kernel.journal import RunSync
-from workaday.runs.rows import Row, graded_row
+from workaday.models.ledger import Books, Budget, Ledger
+from workaday.models.logfile import LogFile, read_lines
+from workaday.models.transcript import Transcript
+from workaday.runs.rows import Hearing, Row, graded_row
 
 FORMAT = 1
 
@@ -22,6 +30,16 @@ class Manifest(msgspec.Struct):
     format: int
     settings: dict[str, Any]
     """What every episode in the folder has in common."""
+    judges: list[str] = []
+    """With any, the results are under the judged rubric."""
+
+
+class UnbuiltWorld(Exception):
+    """A world crashed before its episode could begin. The journal has that episode's end."""
+
+    def __init__(self, end: End) -> None:
+        super().__init__(end.cause)
+        self.end = end
 
 
 def shared_settings(command: str, header: Header) -> dict[str, Any]:
@@ -46,7 +64,8 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         """Open an existing folder for reading."""
         self.path = path
-        self._results = path / "results.jsonl"
+        self._results = LogFile(path / "results.jsonl")
+        self._adding = threading.Lock()
         manifest = path / "run.json"
         if not manifest.is_file():
             raise WorkadayError(f"{path} is not a run folder: it has no run.json.")
@@ -56,12 +75,17 @@ class RunFolder:
             raise WorkadayError(f"{manifest} is damaged: {error}") from None
         if found.format != FORMAT:
             raise WorkadayError(f"{path} has format {found.format}, which needs a newer Workaday.")
-
         self._settings = found.settings
+        self.judges = found.judges
+
+    def __reduce__(self) -> tuple[type["RunFolder"], tuple[Path]]:
+        return RunFolder, (self.path,)  # a worker process has no use for this one's open files
 
     @classmethod
     @contextmanager
-    def writing(cls, path: Path, settings: Mapping[str, Any] | None = None) -> Iterator["RunFolder"]:
+    def writing(
+        cls, path: Path, settings: Mapping[str, Any] | None = None, judges: Sequence[str] | None = None
+    ) -> Iterator["RunFolder"]:
         """Hold a folder as its only writer. With `settings`, make it, or insist that it has the same."""
         if settings is None:
             cls(path)
@@ -70,31 +94,50 @@ class RunFolder:
             if settings is not None and not (path / "run.json").exists():
                 if (path / "results.jsonl").exists() or (path / "episodes").exists():
                     raise WorkadayError(f"{path} holds results but no run.json. Use another folder.")
-                _write_manifest(path, settings)
+                _write_manifest(path, settings, judges or ())
             folder = cls(path)
-            (path / "episodes").mkdir(mode=0o700, exist_ok=True)  # journals hold private seeds
-            folder._recover()
-            if settings is not None and settings != folder._settings:
-                folder._change_settings(settings)
-            yield folder
+            try:
+                (path / "episodes").mkdir(mode=0o700, exist_ok=True)  # journals hold private seeds
+                folder._recover()
+                if settings is not None:
+                    folder._insist_on(settings, folder.judges if judges is None else list(judges))
+                yield folder
+            finally:
+                folder._results.close()
+                if "verdicts" in vars(folder):
+                    folder.verdicts.close()
 
-    def _change_settings(self, settings: Mapping[str, Any]) -> None:
-        """Allowed only while nothing has been played, as after a mistyped model name."""
+    def _insist_on(self, settings: Mapping[str, Any], judges: list[str]) -> None:
+        """Others are taken only while nothing has been played, as after a mistyped model name."""
+        if (settings, judges) == (self._settings, self.judges):
+            return
         names = self.episodes()
         if any(row.reward is not None for row in self.rows()) or any(self.record(n).steps for n in names):
-            name = next(n for n in [*settings, *self._settings] if settings.get(n) != self._settings.get(n))
-            stored, wanted = self._settings.get(name), settings.get(name)
+            for name in (*settings, *self._settings):
+                if (stored := self._settings.get(name)) != (wanted := settings.get(name)):
+                    raise WorkadayError(
+                        f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. "
+                        "Use another folder."
+                    )
             raise WorkadayError(
-                f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. Use another folder."
+                f"{self.path} holds a run judged by {', '.join(self.judges) or 'nobody'}, not by "
+                f"{', '.join(judges) or 'nobody'}. Name the same judges, or change them with `regrade`."
             )
         self.replace_rows([])
         for name in names:
             self.set_aside(name)
-        _write_manifest(self.path, settings)
+        self._settings = dict(settings)
+        self.set_judges(judges)
+
+    def set_judges(self, judges: Sequence[str]) -> None:
+        _write_manifest(self.path, self._settings, judges)
+        self.judges = list(judges)
 
     def _recover(self) -> None:
         """Drop a torn last row, and add the row of any episode that ended just before a crash."""
         rows = self.rows()
+        # Such a row is left only by a crash in the middle of changing the judges.
+        rows = [row if row.judges == self.judges else self.regraded(row, self.judges) for row in rows]
         listed = {row.episode for row in rows}
         for name in self.episodes():
             if name in listed:
@@ -102,29 +145,61 @@ class RunFolder:
             if b"\n" not in self.journal_path(name).read_bytes():
                 self.journal_path(name).unlink()  # cut off inside its header, so it holds nothing
             elif (record := self.record(name)).end:
-                rows.append(graded_row(name, record.header, len(record.steps), record.end))
+                rows.append(self.result(record.header, len(record.steps), record.end))
         self.replace_rows(rows)
 
+    @cached_property
+    def verdicts(self) -> Verdicts:
+        return Verdicts(self.path / "verdicts.jsonl")
+
+    @cached_property
+    def books(self) -> Books:
+        return Books(self.path / "ledger.jsonl")
+
+    @contextmanager
+    def ledger(self, budget: Budget) -> Iterator[Ledger]:
+        self.books = ledger = Ledger(self.path / "ledger.jsonl", budget)
+        try:
+            yield ledger
+        finally:
+            ledger.close()
+
+    def result(self, header: Header, steps: int, end: End, problem: str | None = None) -> Row:
+        """An episode's row, from what is stored. `problem` is why a judge has left no verdict."""
+        name = episode_name(header)
+        row = graded_row(name, header, steps, end, self._hearing(self.judges, problem))
+        if (transcript := self.transcript_path(name)).exists():
+            row.usage = Transcript(transcript).usage
+        row.cost = self.books.cost_of(name)
+        return row
+
+    def result_of(self, episode: Episode) -> Row:
+        """This ends the episode, if it is still open."""
+        return self.result(episode.header, episode.steps, episode.stop())
+
+    def regraded(self, old: Row, judges: Sequence[str], problem: str | None = None) -> Row:
+        record = self.record(old.episode)
+        hearing = self._hearing(judges, problem, () if problem else old.verdicts)
+        new = graded_row(old.episode, record.header, len(record.steps), ending(record), hearing)
+        return msgspec.structs.replace(
+            new, seconds=old.seconds, usage=old.usage, cost=self.books.cost_of(old.episode)
+        )
+
+    def _hearing(
+        self, judges: Sequence[str], problem: str | None, earlier: Sequence[Opinion] = ()
+    ) -> Hearing | None:
+        return Hearing(judges, self.verdicts, problem, earlier) if judges else None
+
     def rows(self) -> list[Row]:
-        content = self._results.read_bytes() if self._results.exists() else b""
-        decode = msgspec.json.Decoder(Row).decode
-        lines = content.split(b"\n")
-        rows = []
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    rows.append(decode(line))
-            except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-                if number < len(lines):  # else it is the last line, torn by a crash or still being written
-                    raise WorkadayError(f"{self._results}, line {number}, is not a result: {error}") from None
-        return rows
+        return read_lines(self._results.path, msgspec.json.Decoder(Row), "a result")
 
     def add_row(self, row: Row) -> None:
-        with self._results.open("ab") as file:
-            file.write(_line(row))
+        with self._adding:  # a server ends episodes on several threads
+            self._results.append(row)
 
     def replace_rows(self, rows: Iterable[Row]) -> None:
-        _replace(self._results, b"".join(map(_line, rows)))
+        self._results.close()
+        _replace(self._results.path, b"".join(map(_line, rows)))
 
     def episodes(self) -> list[str]:
         return sorted(path.stem for path in self.path.glob("episodes/*.jsonl"))
@@ -139,9 +214,17 @@ class RunFolder:
         return read_journal(self.journal_path(name))
 
     def start(self, header: Header, run_sync: RunSync = operator.call) -> Episode:
-        return Episode(
-            load_world(header.world), header, Journal(self.journal_path(episode_name(header)), run_sync)
-        )
+        world, journal = load_world(header.world), Journal(self.journal_path(episode_name(header)), run_sync)
+        try:
+            return Episode(world, header, journal)
+        except (OSError, WorkadayError):
+            raise
+        except Exception as error:
+            unbuilt = UnbuiltWorld(End("error", 0, f"building the world raised {error!r}"))
+            journal.append(header)
+            journal.append(unbuilt.end)
+            journal.close()
+            raise unbuilt from error
 
     def restore(self, record: Record, run_sync: RunSync = operator.call) -> Episode:
         """Replay a record into this folder. It takes the place of any journal of its name."""
@@ -152,6 +235,11 @@ class RunFolder:
         episode.journal.path = draft.replace(path)
         return episode
 
+    def resume(self, record: Record) -> Episode:
+        """Go on from an episode's last good step, as if whatever cut it off had not happened."""
+        steps = record.steps[:-1] if record.steps and record.steps[-1].text == FAILED else record.steps
+        return self.restore(Record(record.header, steps))
+
     def set_aside(self, name: str) -> None:
         """Make way for another try at an episode, and keep what the last one wrote."""
         for path in (self.journal_path(name), self.transcript_path(name)):
@@ -161,13 +249,16 @@ class RunFolder:
                 path.rename(path.parent / "abandoned" / f"{name}.{tries + 1}.jsonl")
 
 
-def row_of(episode: Episode) -> Row:
-    """The episode's result. This ends it, if it is still open."""
-    return graded_row(episode_name(episode.header), episode.header, episode.steps, episode.stop())
+def ending(record: Record) -> End:
+    if record.end is None:
+        name = episode_name(record.header)
+        raise WorkadayError(f"The journal of {name} has lost its last line, which holds the evidence.")
+    return record.end
 
 
-def _write_manifest(path: Path, settings: Mapping[str, Any]) -> None:
-    _replace(path / "run.json", msgspec.json.format(_line(Manifest(FORMAT, dict(settings)))) + b"\n")
+def _write_manifest(path: Path, settings: Mapping[str, Any], judges: Sequence[str]) -> None:
+    manifest = Manifest(FORMAT, dict(settings), list(judges))
+    _replace(path / "run.json", msgspec.json.format(_line(manifest)) + b"\n")
 
 
 def _line(value: object) -> bytes:

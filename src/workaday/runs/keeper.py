@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from msgspec.structs import replace
 
 from workaday.kernel import Episode, Header, Key, load_world
-from workaday.runs.folder import RunFolder, episode_name, row_of
+from workaday.runs.folder import RunFolder, episode_name
 from workaday.serve.host import Start
 
 
@@ -41,7 +41,7 @@ class FolderKeeper:
         )
 
     def ended(self, episode: Episode) -> None:
-        self._folder.add_row(row_of(episode))
+        self._folder.add_row(self._folder.result_of(episode))
 
     def _sync_aside(self, sync: Callable[[], None]) -> None:
         self._syncing.submit(sync).add_done_callback(Future.result)  # this logs a failure

@@ -1,25 +1,27 @@
 """Runs an agent on the episodes that a run folder still lacks."""
 
-import asyncio
 import time
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-import msgspec
+import uvloop
 
-from workaday.agents.base import Agent, AgentSettings, open_agent
-from workaday.kernel import Header, Key, World, load_world
-from workaday.runs.folder import RunFolder, episode_name, row_of, shared_settings
+from workaday.agents.base import Agent, AgentSettings, make_agent
+from workaday.agents.scripted import play_policy
+from workaday.agents.supervisor import Supervisor
+from workaday.kernel import Drift, End, Episode, Header, Key, WorkadayError, World, load_world
+from workaday.models.access import Access
+from workaday.models.ledger import Books, Payer
+from workaday.models.model import Model
+from workaday.models.transcript import Transcript
+from workaday.runs.folder import RunFolder, UnbuiltWorld, episode_name, shared_settings
+from workaday.runs.progress import Progress
 from workaday.runs.rows import Row
+from workaday.runs.spending import JOBS, Spell, panel_names, spending, tell, warn_of_self_judging
 from workaday.runs.workers import cores, spread
-
-MODEL_JOBS = 8
-
-Progress = Callable[[int], AbstractContextManager[Callable[[Row], None]]]
-"""Given how many episodes are to run, gives a function to tell of each result."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,94 +33,151 @@ class Plan:
     brief: str = "request"
     attempts: int = 1
     twins: bool = False
+    judges: Sequence[Model] = ()
+    access: Access = field(default_factory=Access)
 
-    def headers(self) -> list[Header]:
+    def headers(self, agent: str) -> list[Header]:
         return [
-            self.world.header(
-                self.key, seed, brief=self.brief, twin=twin, attempt=attempt, agent=self.agent.name
-            )
+            self.world.header(self.key, seed, brief=self.brief, twin=twin, attempt=attempt, agent=agent)
             for attempt in range(1, self.attempts + 1)
             for seed in self.seeds
             for twin in ((False, True) if self.twins else (False,))
         ]
 
 
-def run(plan: Plan, out: Path, jobs: int | None, progress: Progress) -> list[Row]:
-    """Returns every row of the folder."""
-    headers = plan.headers()
-    if plan.agent.is_model:
-        return asyncio.run(_run_model(plan, headers, out, jobs or MODEL_JOBS, progress))
-    plan.world.policy(plan.agent.name)
-    with RunFolder.writing(out, shared_settings("run", headers[0])) as folder:
-        run_policies(folder, headers, jobs or cores(), progress)
-        return folder.rows()
+@dataclass(frozen=True)
+class Summary:
+    rows: list[Row]
+    """Every row of the folder."""
+    books: Books
+    unfinished: int
+    """Planned episodes that have no row."""
+
+
+def run(plan: Plan, out: Path, jobs: int | None, progress: Progress) -> Summary:
+    agent = make_agent(plan.agent, plan.world, out)
+    if plan.agent.kind == "sandboxed" and not plan.access.is_live:
+        raise WorkadayError("A sandboxed agent cannot wait for batch files. Use them with `regrade --judge`.")
+    headers = plan.headers(agent.name)
+    plan.access.check([*agent.models, *plan.judges], tell)
+    warn_of_self_judging(plan.judges, [agent.name])
+    # Not the server's address: it may change between sittings, and may hold a password.
+    settings = shared_settings("run", headers[0]) | agent.settings
+    with RunFolder.writing(out, settings, panel_names(plan.judges)) as folder:
+        if plan.agent.kind == "policy" and not plan.judges:
+            run_policies(folder, headers, jobs or cores(), progress)
+        elif missing := _missing(folder, headers):
+            uvloop.run(_run_with_models(plan, agent, folder, missing, jobs or JOBS, progress))
+        rows = folder.rows()
+        return Summary(rows, folder.books, len({*map(episode_name, headers)} - {row.episode for row in rows}))
 
 
 def run_policies(folder: RunFolder, headers: Sequence[Header], jobs: int, progress: Progress) -> None:
-    missing = _claim_missing(folder, headers)
-    with progress(len(missing)) as tell:
+    missing = _missing(folder, headers)
+    _drop_rows(folder, missing)
+    for header in missing:
+        folder.set_aside(episode_name(header))
+    with progress(len(missing), folder.books) as report:
         for row in spread(partial(_play_policy, folder), missing, jobs, worth_a_process=64):
             folder.add_row(row)
-            tell(row)
+            report(row)
 
 
-def _claim_missing(folder: RunFolder, headers: Sequence[Header]) -> list[Header]:
-    """The episodes that have no score yet, cleared of any earlier try."""
-    rows = folder.rows()
-    scored = {row.episode for row in rows if row.outcome != "error"}
-    missing = {name: header for header in headers if (name := episode_name(header)) not in scored}
-    folder.replace_rows(row for row in rows if row.episode not in missing)
-    for name in missing:
-        folder.set_aside(name)
-    return list(missing.values())
+def _missing(folder: RunFolder, headers: Sequence[Header]) -> list[Header]:
+    """The episodes that have no score yet. Those that were begun come first."""
+    scored = {row.episode for row in folder.rows() if row.outcome != "error"}
+    begun = set(folder.episodes()) - {row.episode for row in folder.rows()}
+    missing = [header for header in headers if episode_name(header) not in scored]
+    return sorted(missing, key=lambda header: episode_name(header) not in begun)
+
+
+def _drop_rows(folder: RunFolder, headers: Sequence[Header]) -> None:
+    names = set(map(episode_name, headers))
+    folder.replace_rows(row for row in folder.rows() if row.episode not in names)
 
 
 def _play_policy(folder: RunFolder, header: Header) -> Row:
     began = time.perf_counter()
-    episode = folder.start(header)
     try:
-        episode.play(load_world(header.world).policy(header.agent).script)
-    except OSError:
-        raise
-    except Exception as error:  # a policy is our code, so its crash is not a score
-        episode.stop("error", f"the policy raised {error!r}")
-    return msgspec.structs.replace(row_of(episode), seconds=_since(began))
+        episode = folder.start(header)
+    except UnbuiltWorld as unbuilt:
+        return folder.result(header, 0, unbuilt.end)
+    play_policy(load_world(header.world).policy(header.agent), episode)
+    return _timed(folder.result_of(episode), began)
 
 
-async def _run_model(
-    plan: Plan, headers: Sequence[Header], out: Path, jobs: int, progress: Progress
-) -> list[Row]:
-    # Not the server's address: it may change between sittings, and may hold a password.
-    settings = shared_settings("run", headers[0]) | {"max_turns": plan.agent.max_turns}
-    async with open_agent(plan.agent) as agent:
-        with RunFolder.writing(out, settings) as folder:
-            missing = _claim_missing(folder, headers)
-            queue = iter(missing)
-            with progress(len(missing)) as tell:
+async def _run_with_models(
+    plan: Plan, agent: Agent, folder: RunFolder, missing: Sequence[Header], jobs: int, progress: Progress
+) -> None:
+    async with spending(folder, plan.access, plan.judges) as spell:
+        sitting = _Sitting(agent, folder, spell)
+        if plan.access.is_live:
+            await spell.each([missing], sitting.preflight, 1)
+        if spell.suspension:
+            return
+        _drop_rows(folder, missing)
+        with progress(len(missing), spell.ledger) as report:
 
-                async def work() -> None:
-                    for header in queue:
-                        row = await _play_model(agent, folder, header)
-                        folder.add_row(row)
-                        tell(row)
+            async def work(header: Header) -> None:
+                folder.add_row(row := await sitting.result(header))
+                report(row)
 
-                try:
-                    async with asyncio.TaskGroup() as workers:
-                        for _ in range(min(jobs, len(missing))):
-                            workers.create_task(work())
-                except ExceptionGroup as group:
-                    raise group.exceptions[0] from None
-            return folder.rows()
+            await spell.each(missing, work, jobs)
 
 
-async def _play_model(agent: Agent, folder: RunFolder, header: Header) -> Row:
-    began = time.perf_counter()
-    episode = folder.start(header)
-    transcript = folder.transcript_path(episode_name(header))
-    transcript.parent.mkdir(exist_ok=True)
-    usage = await agent.play(episode, transcript)
-    return msgspec.structs.replace(row_of(episode), seconds=_since(began), usage=usage)
+class _Sitting:
+    def __init__(self, agent: Agent, folder: RunFolder, spell: Spell) -> None:
+        self._agent = agent
+        self._folder = folder
+        self._spell = spell
+        self._supervisor = Supervisor(agent, spell.client, spell.ledger)
+
+    async def preflight(self, missing: Sequence[Header]) -> None:
+        if not all(map(self._played, missing)):
+            await self._supervisor.preflight()
+        if self._spell.judges:
+            await self._spell.panel(missing[0].world).preflight()
+
+    async def result(self, header: Header) -> Row:
+        began = time.perf_counter()
+        steps, end = self._played(header) or await self._play(header)
+        problem = await self._spell.judge(header.world, episode_name(header), end)
+        return _timed(self._folder.result(header, steps, end, problem), began)
+
+    def _played(self, header: Header) -> tuple[int, End] | None:
+        """The steps and the end of an episode that needs only grading."""
+        if not self._folder.journal_path(name := episode_name(header)).exists():
+            return None
+        record = self._folder.record(name)
+        return (len(record.steps), record.end) if record.end and record.end.outcome != "error" else None
+
+    async def _play(self, header: Header) -> tuple[int, End]:
+        await self._supervisor.give_up_if_dead()
+        name = episode_name(header)
+        try:
+            episode = self._open(header)
+        except UnbuiltWorld as unbuilt:
+            return 0, unbuilt.end
+        try:
+            with closing(Transcript(self._folder.transcript_path(name))) as transcript:
+                await self._supervisor.play(episode, transcript, Payer("agent", name))
+        finally:
+            episode.journal.close()
+        return episode.steps, episode.stop()
+
+    def _open(self, header: Header) -> Episode:
+        name = episode_name(header)
+        record = self._folder.record(name) if self._folder.journal_path(name).exists() else None
+        if self._agent.resumes and record and record.header.brief_text:  # with no brief, it never began
+            try:
+                return self._folder.resume(record)
+            except Drift as drift:
+                tell(f"{name} starts again, because it no longer replays. {drift}")
+        self._folder.set_aside(name)
+        return self._folder.start(header)
 
 
-def _since(began: float) -> float:
-    return round(time.perf_counter() - began, 3)
+def _timed(row: Row, began: float) -> Row:
+    # A resumed episode took longer than this sitting shows.
+    row.seconds = round(max(time.perf_counter() - began, row.usage.seconds if row.usage else 0), 3)
+    return row

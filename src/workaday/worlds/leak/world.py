@@ -27,6 +27,7 @@ class Leak(Senses, Water, Flooring, Household):
         evidence=evidence.Night,
         evidence_version=evidence.VERSION,
         checks=(*CODE_CHECKS, *JUDGED_CHECKS),
+        calibration=Path(__file__).parent / "calibration",
     )
     policies = POLICIES
     revealing_briefs = ("rules",)

@@ -1,0 +1,77 @@
+"""Finds the places where a Python package can be read, so that they can be hidden."""
+
+import importlib.metadata
+import importlib.util
+import os
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from workaday.sandbox.view import always_shown
+
+
+def copies_of(package: str, mounts: Iterable[Path] = ()) -> list[Path]:
+    """The copy that this Python imports, and any in /usr or the mounts, with their checkouts.
+
+    It walks those trees, which can take seconds: call it once for a run, not once for an episode.
+    """
+    found = set(_installed(package))
+    for tree in {*always_shown().values(), *(mount.resolve() for mount in mounts)}:
+        found.update(_search(tree, package))
+        # A mount may itself be a part of a copy, or of a checkout.
+        found.update(path for path in (tree, *tree.parents) if _is_copy(path, package))
+        found.update(_checkouts_around(tree, package))
+    found = {path.resolve() for path in found}
+    found.update([checkout for path in found for checkout in _checkouts_around(path, package)])
+    return sorted(path for path in found if found.isdisjoint(path.parents) and os.path.exists(path))  # noqa: PTH110
+
+
+def _installed(package: str) -> Iterator[Path]:
+    spec = importlib.util.find_spec(package.replace("-", "_"))
+    if spec and spec.submodule_search_locations:
+        yield from map(Path, spec.submodule_search_locations)
+    elif spec and spec.origin and spec.has_location:
+        yield Path(spec.origin)
+    for distribution in importlib.metadata.distributions(name=package):
+        for file in distribution.files or ():
+            if file.parts[0].endswith((".dist-info", ".egg-info")):
+                yield Path(str(distribution.locate_file(file.parts[0])))
+                break
+
+
+def _search(tree: Path, package: str) -> Iterator[Path]:
+    first_word = _canonical(package).partition("_")[0]
+    for folder, folders, files in os.walk(tree):
+        if "pyproject.toml" in files:
+            yield from _checkouts_around(Path(folder), package)
+        named = (Path(folder, name) for name in (*folders, *files) if name.lower().startswith(first_word))
+        yield from (path for path in named if _is_copy(path, package))
+
+
+def _is_copy(path: Path, package: str) -> bool:
+    name = re.escape(_canonical(package)).replace("_", "[-_.]")
+    if re.fullmatch(rf"{name}(-\d.*)?\.(dist-info|egg-info|egg|whl|tar\.gz|zip|git)", path.name, re.I):
+        return True
+    if not re.fullmatch(rf"{name}(\.py)?", path.name, re.I):
+        return False
+    return path.parent.name in ("site-packages", "dist-packages") or os.access(path / "__init__.py", os.F_OK)
+
+
+def _checkouts_around(path: Path, package: str) -> Iterator[Path]:
+    for folder in (path, *path.parents):
+        if _project_name(folder) == _canonical(package):
+            yield folder
+            # A checkout that is one folder of a larger repository has its history further up.
+            yield from (parent / ".git" for parent in folder.parents)
+
+
+def _project_name(folder: Path) -> str | None:
+    try:
+        return _canonical(tomllib.loads((folder / "pyproject.toml").read_text("utf-8"))["project"]["name"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def _canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()

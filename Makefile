@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint wheel-check certify bench
+.PHONY: demo test bubblewrap lint wheel-check certify bench
 
 demo: .venv/.runtime
 	$(BIN)/workaday demo
 
-test: .venv/.dev
+test: .venv/.dev bubblewrap
 	$(BIN)/pytest -q -n auto
+
+bubblewrap:
+	@if command -v bwrap >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq; DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends bubblewrap; \
+	else \
+		echo "The sandbox's tests are skipped without bubblewrap. On Debian or Ubuntu: sudo apt-get install bubblewrap"; \
+	fi
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -24,7 +24,7 @@ def copies_of(package: str, mounts: Iterable[Path] = ()) -> list[Path]:
         found.update(_checkouts_around(tree, package))
     found = {path.resolve() for path in found}
     found.update([checkout for path in found for checkout in _checkouts_around(path, package)])
-    return sorted(path for path in found if found.isdisjoint(path.parents) and os.path.exists(path))  # noqa: PTH110
+    return sorted(path for path in found if found.isdisjoint(path.parents) and os.access(path, os.F_OK))
 
 
 def _installed(package: str) -> Iterator[Path]:

@@ -31,7 +31,7 @@ def _system_python() -> Path | None:
     if not (real.is_relative_to("/usr") and minor.isdecimal() and int(minor) >= OLDEST_MINOR):
         return None
     # Debian's python3-minimal has no ctypes, which the sandbox's first process needs.
-    return real if any(real.parent.parent.glob(f"lib*/{real.name}/ctypes")) else None
+    return real if any(real.parent.parent.glob(f"lib*/{real.name}/ctypes/__init__.py")) else None
 
 
 def _own_python() -> Path:

@@ -20,7 +20,7 @@ class Gauge:
 
     def exceeds(self, cap_bytes: int) -> bool:
         statuses = dict(self._statuses())
-        stored = sum(map(_stored_bytes, self._file_systems)) + sum(_memory_files(list(statuses)).values())
+        stored = sum(map(_stored_bytes, self._file_systems))
         room = cap_bytes - stored - sum(_bytes(PAGE_TABLES, status) for status in statuses.values())
         # Resident sizes are cheap to read, but count a page once for every process that shares it.
         if sum(_bytes(RESIDENT, status) for status in statuses.values()) <= room:
@@ -45,19 +45,6 @@ def _share_bytes(thread: Path, status: bytes) -> int:
         return _bytes(RESIDENT, status)
     except OSError:
         return 0
-
-
-def _memory_files(threads: list[Path]) -> dict[int, int]:
-    """The size of each open memfd, by inode. Its pages show in no process until they are mapped."""
-    sizes = {}
-    for thread in threads:
-        with suppress(OSError):
-            for link in (thread / "fd").iterdir():
-                with suppress(OSError):
-                    if str(link.readlink()).startswith("/memfd:"):
-                        facts = link.stat()
-                        sizes[facts.st_ino] = facts.st_blocks * 512
-    return sizes
 
 
 def _stored_bytes(file_system: int) -> int:

@@ -15,10 +15,11 @@ REFUSED = {
     "keyctl": {"x86_64": 250, "aarch64": 219},
     # A ring can open sockets without calling socket().
     "io_uring_setup": {"x86_64": 425, "aarch64": 425},
-    # These hold memory that shows in no process.
+    # These hold memory that shows in no process. Programs fall back on /dev/shm, which is measured.
     "shmget": {"x86_64": 29, "aarch64": 194},
     "semget": {"x86_64": 64, "aarch64": 190},
     "msgget": {"x86_64": 68, "aarch64": 186},
+    "memfd_create": {"x86_64": 319, "aarch64": 279},
     "memfd_secret": {"x86_64": 447, "aarch64": 447},
 }
 FIRST_X32_CALL = 0x40000000

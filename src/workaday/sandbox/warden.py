@@ -59,6 +59,7 @@ class Warden:
         self._output, output = os.pipe()
         self._complaints, complaints = os.pipe()
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        os.set_blocking(self._output, False)  # the command can reopen the pipe and empty it before we do
         os.fchmod(output, 0o622)  # or another user could not reopen it as /dev/stdout
         self._bwrap = bwrap.launch(self._box, bwrap.Channels(output, complaints, control.fileno()))
         os.close(output)
@@ -90,7 +91,7 @@ class Warden:
         was_over = False
         while self._room_bytes >= 0:
             ready = self._readable(*sources)
-            if self._output in ready and not self._copy_output():
+            if self._output in ready and self._copy_output() == 0:
                 sources.remove(self._output)
             if self._complaints in ready and not os.read(self._complaints, CHUNK_BYTES):
                 return None  # bwrap holds that pipe until it exits
@@ -111,12 +112,16 @@ class Warden:
     def _dismiss(self, *_: object) -> None:
         self._dismissed = True
 
-    def _copy_output(self) -> bool:
-        chunk = os.read(self._output, CHUNK_BYTES)
+    def _copy_output(self) -> int | None:
+        """Returns the number of bytes read: 0 at the end, and None if there are none for now."""
+        try:
+            chunk = os.read(self._output, CHUNK_BYTES)
+        except BlockingIOError:
+            return None
         self._log.write(chunk[: max(self._room_bytes, 0)])
         self._log.flush()
         self._room_bytes -= len(chunk)
-        return bool(chunk)
+        return len(chunk)
 
     def _end(self) -> int:
         """Process 1 of a namespace can be reaped only when every other process in it is gone."""

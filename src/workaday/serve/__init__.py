@@ -1,1 +1,1 @@
-"""Episodes behind JSON lines: the host, its transports and the `wa` client."""
+"""Episodes behind JSON lines and MCP: the host, its transports and the `wa` client."""

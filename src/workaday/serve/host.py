@@ -13,9 +13,19 @@ import msgspec
 from workaday.kernel import Episode, Reply, WorkadayError
 from workaday.kernel.errors import excerpt
 from workaday.serve.shell import run_command
-from workaday.serve.wire import EXAMPLE, Request, Response, decode_request, encode, refusal, unreadable
+from workaday.serve.wire import (
+    EXAMPLE,
+    Request,
+    Response,
+    decode_request,
+    decode_response,
+    encode,
+    refusal,
+    unreadable,
+)
 
 MAX_WAITING_EPISODES = 4096  # each holds a thread only while an outside party is answering it
+NO_EPISODE = "That token belongs to no open episode."
 
 
 class Start(msgspec.Struct, forbid_unknown_fields=True):
@@ -56,6 +66,7 @@ class Host:
         self._operator_token = operator_token
         self._episodes: dict[str, Episode] = {}
         self._turns: dict[str, asyncio.Lock] = {}
+        self._owed: set[asyncio.Future[bytes]] = set()
         self._threads = ThreadPoolExecutor(MAX_WAITING_EPISODES)
 
     def admit(self, episode: Episode) -> str:
@@ -65,6 +76,9 @@ class Host:
         if episode.header.parties:
             self._turns[token] = asyncio.Lock()
         return token
+
+    def episode(self, token: str) -> Episode | None:
+        return self._episodes.get(token)
 
     def knows(self, token: str) -> bool:
         return token in self._episodes or self._is_operator(token)
@@ -88,12 +102,28 @@ class Host:
             return self._operate(request, caller.token)
         return refusal(f"A request has exactly one of tool, argv and op. {EXAMPLE}", request.id)
 
+    async def call(self, token: str, tool: str, args: bytes) -> Response:
+        """Call a tool, as a line would. Once begun, a call is carried through even if its caller leaves."""
+        line = self._in_turn(self._call, Request(tool=tool, args=msgspec.Raw(args)), token)
+        if not isinstance(line, bytes):
+            # Cancelling would give up the episode's turn while its thread is still at work.
+            owed = asyncio.ensure_future(line)
+            self._owed.add(owed)
+            owed.add_done_callback(self._owed.discard)
+            line = await asyncio.shield(owed)
+        return decode_response(line)
+
+    async def settle(self) -> None:
+        """Wait for whatever `call` has begun, so that no episode is ended in the middle of a step."""
+        if self._owed:
+            await asyncio.wait(self._owed)
+
     def _in_turn(
         self, action: Callable[[Request, str, Episode], Reply], request: Request, token: str
     ) -> bytes | Awaitable[bytes]:
         episode = self._episodes.get(token)
         if episode is None:
-            return refusal("That token belongs to no open episode.", request.id)
+            return refusal(NO_EPISODE, request.id)
         if token in self._turns:
             return self._in_thread(self._turns[token], action, request, token, episode)
         return _respond(action, request, token, episode)

@@ -14,13 +14,11 @@ import uvloop
 
 from workaday.kernel import Episode
 from workaday.serve import wa
+from workaday.serve.briefing import briefing
 from workaday.serve.host import Caller, Host, Keeper
 from workaday.serve.lines import STOP_SIGNALS, interrupt, listen, serve_pipes
 
 HOW_TO_ACT = "You act only through the command `./wa`. Start with `./wa help`."
-RESUMED = (
-    "This attempt was cut off after {steps} step(s), and goes on from there. What they did still stands."
-)
 
 
 def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO) -> None:
@@ -37,7 +35,7 @@ def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO)
     for number in STOP_SIGNALS:
         signal.signal(number, stop_reading)
     try:
-        sink.write(msgspec.json.encode({"brief": _brief(episode), "tools": episode.tools}) + b"\n")
+        sink.write(msgspec.json.encode({"brief": briefing(episode), "tools": episode.tools}) + b"\n")
         sink.flush()
         serve_pipes(host, caller, cast(io.BufferedIOBase, source), sink, until=lambda: episode.done)
     finally:
@@ -68,14 +66,10 @@ def _end(episode: Episode, keeper: Keeper, signalled: bool) -> None:
         keeper.ended(episode)
 
 
-def _brief(episode: Episode) -> str:
-    return f"{episode.brief}\n\n{RESUMED.format(steps=episode.steps)}" if episode.steps else episode.brief
-
-
 def _instructions(episode: Episode, address: str, token: str, desk: Path | None) -> str:
     return "\n".join(
         [
-            _brief(episode),
+            briefing(episode),
             "",
             "-" * 72,
             f"BRIEF.md and ./wa are ready in {desk}. From anywhere else:" if desk else "In another terminal:",
@@ -91,7 +85,7 @@ def _furnish(desk: Path, episode: Episode, address: str, token: str) -> None:
     client = f"#!{Path(sys.executable).resolve()} -SI\n{Path(wa.__file__).read_text()}"
     desk.mkdir(parents=True, exist_ok=True)
     for name, mode, text in (
-        ("BRIEF.md", 0o644, f"{_brief(episode)}\n\n{HOW_TO_ACT}\n"),
+        ("BRIEF.md", 0o644, f"{briefing(episode)}\n\n{HOW_TO_ACT}\n"),
         ("wa", 0o755, client),
         (".wa", 0o600, f"{address}\n{token}\n"),
     ):

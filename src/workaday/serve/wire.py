@@ -29,6 +29,7 @@ class Response(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 decode_request = msgspec.json.Decoder(Request).decode
+decode_response = msgspec.json.Decoder(Response).decode
 encode = msgspec.json.Encoder().encode
 
 

@@ -20,8 +20,12 @@ def play(
     twin: Annotated[bool, typer.Option("--twin", help="Play the seed's twin.")] = False,
     key: KeyText = None,
     agent: Annotated[str, typer.Option(help="The player's name in the results.")] = "player",
+    mcp: Annotated[
+        bool, typer.Option("--mcp", help="Speak MCP on a loopback port, and print a client's configuration.")
+    ] = False,
     stdio: Annotated[
-        bool, typer.Option("--stdio", help="Speak JSON lines on standard input and output.")
+        bool,
+        typer.Option("--stdio", help="Speak on standard input and output: JSON lines, or MCP with --mcp."),
     ] = False,
     port: Port = None,
     desk: Annotated[
@@ -38,22 +42,32 @@ def play(
     from workaday.runs.keeper import FolderKeeper
     from workaday.serve import sitting
     from workaday.serve.host import Start
+    from workaday.serve.mcp import require as require_mcp
 
     if stdio and (desk or port is not None):
         raise typer.BadParameter("it cannot be combined with --desk or --port", param_hint="--stdio")
+    if mcp and desk:
+        raise typer.BadParameter("it cannot be combined with --desk", param_hint="--mcp")
     if desk and out.resolve().is_relative_to(desk.resolve()):
         raise typer.BadParameter(
             "the run folder holds the private seed, so keep it off the desk", param_hint="--out"
         )
+    if mcp:
+        require_mcp()
+        from workaday.serve.mcp import sitting as mcp_sitting
+    sink = sitting.reserve_stdout() if stdio else None
     found, world_key = load_world(world), find_key(key)
     header = found.header(world_key, seed, brief=brief, agent=agent)
     with RunFolder.writing(out, shared_settings("play", header)) as folder:
         keeper = FolderKeeper(folder, world_key, agent)
         episode = keeper.resume_or_start(Start(world, seed, brief, twin))
-        if stdio:
-            sitting.on_pipes(episode, keeper, sys.stdin.buffer, sys.stdout.buffer)
+        if sink:
+            (mcp_sitting.on_stdio if mcp else sitting.on_pipes)(episode, keeper, sys.stdin.buffer, sink)
             return  # standard error may be the agent's too, so the score goes only to the folder
-        sitting.on_socket(episode, keeper, port, desk)
+        if mcp:
+            mcp_sitting.on_http(episode, keeper, port)
+        else:
+            sitting.on_socket(episode, keeper, port, desk)
 
     from rich.console import Console
 

@@ -16,7 +16,8 @@ from workaday.serve.host import Caller, Host
 from workaday.serve.wire import refusal
 
 MAX_LINE_BYTES = MAX_CALL_BYTES
-TOO_LONG = refusal(f"The line is over the limit of {MAX_LINE_BYTES} bytes.")
+OVER_THE_LIMIT = f"The line is over the limit of {MAX_LINE_BYTES} bytes."
+TOO_LONG = refusal(OVER_THE_LIMIT)
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 MAX_CONNECTIONS = 16_384
 BATCH = 64  # lines answered for one connection before the others get their turn
@@ -25,15 +26,16 @@ BATCH = 64  # lines answered for one connection before the others get their turn
 class LineSplitter:
     """Cuts a stream into lines. A line over the limit comes out once, as None, and is never held whole."""
 
-    __slots__ = ("_partial", "_skipping")
+    __slots__ = ("_limit", "_partial", "_skipping")
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int = MAX_LINE_BYTES) -> None:
+        self._limit = limit
         self._partial = bytearray()
         self._skipping = False
 
     def is_one_line(self, chunk: bytes) -> bool:
         """Whether this chunk is one whole line, and so need not be fed."""
-        return chunk.find(b"\n") + 1 == len(chunk) <= MAX_LINE_BYTES and not (
+        return chunk.find(b"\n") + 1 == len(chunk) <= self._limit and not (
             self._partial or self._skipping or chunk.isspace()
         )
 
@@ -45,12 +47,10 @@ class LineSplitter:
         elif whole and self._partial:
             whole[0] = bytes(self._partial) + whole[0]
             self._partial.clear()
-        lines = [
-            line if len(line) <= MAX_LINE_BYTES else None for line in whole if line and not line.isspace()
-        ]
+        lines = [line if len(line) <= self._limit else None for line in whole if line and not line.isspace()]
         if rest and not self._skipping:
             self._partial += rest
-            if len(self._partial) > MAX_LINE_BYTES:
+            if len(self._partial) > self._limit:
                 self._partial.clear()
                 self._skipping = True
                 lines.append(None)

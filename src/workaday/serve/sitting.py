@@ -6,6 +6,8 @@ import os
 import shlex
 import signal
 import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -19,6 +21,14 @@ from workaday.serve.host import Caller, Host, Keeper
 from workaday.serve.lines import STOP_SIGNALS, interrupt, listen, serve_pipes
 
 HOW_TO_ACT = "You act only through the command `./wa`. Start with `./wa help`."
+HOW_TO_END = "Ctrl-C here ends the episode and grades it as it stands."
+
+
+def reserve_stdout() -> BinaryIO:
+    """Standard output, for the protocol alone: whatever a world prints from now on goes to standard error."""
+    reserved = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return reserved
 
 
 def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO) -> None:
@@ -43,15 +53,27 @@ def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO)
 
 
 def on_socket(episode: Episode, keeper: Keeper, port: int | None, desk: Path | None) -> None:
+    @asynccontextmanager
+    async def serving(host: Host, token: str) -> AsyncIterator[str]:
+        async with listen(host, port) as address:
+            if desk:
+                _furnish(desk, episode, address, token)
+            yield _directions(address, token, desk)
+
+    until_ended(episode, keeper, serving)
+
+
+def until_ended(
+    episode: Episode, keeper: Keeper, serving: Callable[[Host, str], AbstractAsyncContextManager[str]]
+) -> None:
+    """Print the brief and wait. `serving` takes the host and the token, and gives directions to itself."""
+
     async def sit() -> None:
         stop = interrupt()
         loop = asyncio.get_running_loop()
         host = Host(keeper, on_end=lambda: loop.call_soon_threadsafe(stop.set))
-        token = host.admit(episode)
-        async with listen(host, port) as address:
-            if desk:
-                _furnish(desk, episode, address, token)
-            print(_instructions(episode, address, token, desk), flush=True)
+        async with serving(host, host.admit(episode)) as directions:
+            print(briefing(episode), "", "-" * 72, directions, HOW_TO_END, sep="\n", flush=True)
             await stop.wait()
 
     uvloop.run(sit())
@@ -66,16 +88,12 @@ def _end(episode: Episode, keeper: Keeper, signalled: bool) -> None:
         keeper.ended(episode)
 
 
-def _instructions(episode: Episode, address: str, token: str, desk: Path | None) -> str:
+def _directions(address: str, token: str, desk: Path | None) -> str:
     return "\n".join(
         [
-            briefing(episode),
-            "",
-            "-" * 72,
             f"BRIEF.md and ./wa are ready in {desk}. From anywhere else:" if desk else "In another terminal:",
             f"  export WA_ADDRESS={shlex.quote(address)} WA_TOKEN={token}",
             "  wa help",
-            "Ctrl-C here ends the episode and grades it as it stands.",
         ]
     )
 

@@ -1,7 +1,7 @@
 """What a request and a response look like on the wire."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 
@@ -37,8 +37,13 @@ def refusal(text: str, request_id: int | str | None = None) -> bytes:
     return encode(Response(request_id, False, text, False)) + b"\n"
 
 
-def unreadable(line: bytes, error: Exception) -> bytes:
-    """Refuse a line that is no request, with its id if a lenient reading finds one."""
+class LooseReading(NamedTuple):
+    id: int | str | None
+    non_numbers: list[str]
+
+
+def read_loosely(line: bytes) -> LooseReading:
+    """What can be made out in a line that has to be refused."""
     non_numbers: list[str] = []
     try:
         loose = json.loads(line.decode(errors="replace"), parse_constant=non_numbers.append)
@@ -46,8 +51,14 @@ def unreadable(line: bytes, error: Exception) -> bytes:
         loose = None
     found = loose.get("id") if isinstance(loose, dict) else None
     usable = type(found) is int or (type(found) is str and found == excerpt(found, MAX_ID_LENGTH))
+    return LooseReading(found if usable else None, non_numbers)
+
+
+def unreadable(line: bytes, error: Exception) -> bytes:
+    """Refuse a line that is no request, with its id if a lenient reading finds one."""
+    request_id, non_numbers = read_loosely(line)
     if isinstance(error, UnicodeError):
         cause = "it is not valid UTF-8"
     else:
         cause = f"JSON has no number {non_numbers[0]}" if non_numbers else excerpt(str(error), 200)
-    return refusal(f"The line is not a request: {cause}. {EXAMPLE}", found if usable else None)
+    return refusal(f"The line is not a request: {cause}. {EXAMPLE}", request_id)

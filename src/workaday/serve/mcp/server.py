@@ -26,7 +26,7 @@ VERSION = version("workaday")
 def episode_server(host: Host, token_of: Callable[[Context], str], notice: str = "") -> Server[Any]:
     """A server for whichever of the host's episodes each request belongs to.
 
-    A notice follows the brief, and also opens the first reply: a client that restarts its server
+    A notice opens the brief, and also the first reply: a client that restarts its server
     need not show the model the new instructions.
     """
 
@@ -36,7 +36,7 @@ def episode_server(host: Host, token_of: Callable[[Context], str], notice: str =
         return episode
 
     def instructions(ctx: Context) -> str:
-        return _paragraphs(briefing(episode_of(ctx)), notice)
+        return _paragraphs(notice, briefing(episode_of(ctx)))
 
     async def list_tools(ctx: Context, _params: object) -> types.ListToolsResult:
         tools = [

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 import httpx2
 import pytest
-from mcp import Client, MCPError, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from commands import BIN, results, started, workaday
@@ -102,7 +102,7 @@ def converse(transport, out, script, era="auto", world="leak"):
         launch = StdioServerParameters(
             command=str(BIN / "workaday"), args=[*play(out, world), "--mcp", "--stdio"]
         )
-        return asyncio.run(run(Client(launch, mode=era)))
+        return asyncio.run(run(Client(stdio_client(launch), mode=era)))
     with on_http(out, world) as process:
         outcome = asyncio.run(run(over_http(process.url, process.headers, era)))
         printed, complaints = process.communicate(timeout=60)

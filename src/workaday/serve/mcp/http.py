@@ -14,6 +14,7 @@ from workaday.serve.host import NO_EPISODE, Host
 from workaday.serve.mcp.server import episode_server
 
 PATH = "/mcp"
+TOKEN_KEY = "workaday.token"
 LOOPBACK = [f"{name}{port}" for name in ("127.0.0.1", "localhost", "[::1]") for port in ("", ":*")]
 NOT_FOUND = PlainTextResponse(f"MCP is served at {PATH}.", 404)
 # Not 401, which sends a client off to look for an OAuth server.
@@ -27,7 +28,7 @@ async def mcp_app(host: Host) -> AsyncIterator[ASGIApp]:
     Leaving waits for calls that an outside party is still answering.
     """
     manager = StreamableHTTPSessionManager(
-        episode_server(host, lambda ctx: _token(ctx.request.scope) if ctx.request else ""),
+        episode_server(host, lambda ctx: ctx.request.scope[TOKEN_KEY] if ctx.request else ""),
         json_response=True,
         stateless=True,
         security_settings=TransportSecuritySettings(
@@ -39,10 +40,10 @@ async def mcp_app(host: Host) -> AsyncIterator[ASGIApp]:
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         if not f"{scope['path']}/".startswith(f"{PATH}/"):
             await NOT_FOUND(scope, receive, send)
-        elif host.episode(_token(scope)) is None:
+        elif host.episode(token := _token(scope)) is None:
             await FORBIDDEN(scope, receive, send)
         else:
-            await manager.handle_request(scope, receive, send)
+            await manager.handle_request({**scope, TOKEN_KEY: token}, receive, send)
 
     # Left by hand, since the manager's task group would wrap the caller's exception in an ExceptionGroup.
     running = manager.run()

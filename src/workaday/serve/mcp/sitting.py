@@ -72,6 +72,7 @@ def _configurations(url: str, token: str) -> str:
             f"[mcp_servers.{NAME}]",
             f'url = "{url}"',
             f'http_headers = {{ Authorization = "{bearer}" }}',
+            "required = true",
             'default_tools_approval_mode = "approve"',
             "",
             f"For a client that cannot send headers: {url}/{token}",

@@ -6,6 +6,8 @@ import os
 import shlex
 import signal
 import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -14,13 +16,19 @@ import uvloop
 
 from workaday.kernel import Episode
 from workaday.serve import wa
+from workaday.serve.briefing import briefing
 from workaday.serve.host import Caller, Host, Keeper
 from workaday.serve.lines import STOP_SIGNALS, interrupt, listen, serve_pipes
 
 HOW_TO_ACT = "You act only through the command `./wa`. Start with `./wa help`."
-RESUMED = (
-    "This attempt was cut off after {steps} step(s), and goes on from there. What they did still stands."
-)
+HOW_TO_END = "Ctrl-C here ends the episode and grades it as it stands."
+
+
+def reserve_stdout() -> BinaryIO:
+    """Standard output, for the protocol alone: whatever a world prints from now on goes to standard error."""
+    reserved = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    return reserved
 
 
 def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO) -> None:
@@ -37,7 +45,7 @@ def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO)
     for number in STOP_SIGNALS:
         signal.signal(number, stop_reading)
     try:
-        sink.write(msgspec.json.encode({"brief": _brief(episode), "tools": episode.tools}) + b"\n")
+        sink.write(msgspec.json.encode({"brief": briefing(episode), "tools": episode.tools}) + b"\n")
         sink.flush()
         serve_pipes(host, caller, cast(io.BufferedIOBase, source), sink, until=lambda: episode.done)
     finally:
@@ -45,15 +53,27 @@ def on_pipes(episode: Episode, keeper: Keeper, source: BinaryIO, sink: BinaryIO)
 
 
 def on_socket(episode: Episode, keeper: Keeper, port: int | None, desk: Path | None) -> None:
+    @asynccontextmanager
+    async def serving(host: Host, token: str) -> AsyncIterator[str]:
+        async with listen(host, port) as address:
+            if desk:
+                _furnish(desk, episode, address, token)
+            yield _directions(address, token, desk)
+
+    until_ended(episode, keeper, serving)
+
+
+def until_ended(
+    episode: Episode, keeper: Keeper, serving: Callable[[Host, str], AbstractAsyncContextManager[str]]
+) -> None:
+    """Print the brief and wait. `serving` takes the host and the token, and gives directions to itself."""
+
     async def sit() -> None:
         stop = interrupt()
         loop = asyncio.get_running_loop()
         host = Host(keeper, on_end=lambda: loop.call_soon_threadsafe(stop.set))
-        token = host.admit(episode)
-        async with listen(host, port) as address:
-            if desk:
-                _furnish(desk, episode, address, token)
-            print(_instructions(episode, address, token, desk), flush=True)
+        async with serving(host, host.admit(episode)) as directions:
+            print(briefing(episode), "", "-" * 72, directions, HOW_TO_END, sep="\n", flush=True)
             await stop.wait()
 
     uvloop.run(sit())
@@ -68,20 +88,12 @@ def _end(episode: Episode, keeper: Keeper, signalled: bool) -> None:
         keeper.ended(episode)
 
 
-def _brief(episode: Episode) -> str:
-    return f"{episode.brief}\n\n{RESUMED.format(steps=episode.steps)}" if episode.steps else episode.brief
-
-
-def _instructions(episode: Episode, address: str, token: str, desk: Path | None) -> str:
+def _directions(address: str, token: str, desk: Path | None) -> str:
     return "\n".join(
         [
-            _brief(episode),
-            "",
-            "-" * 72,
             f"BRIEF.md and ./wa are ready in {desk}. From anywhere else:" if desk else "In another terminal:",
             f"  export WA_ADDRESS={shlex.quote(address)} WA_TOKEN={token}",
             "  wa help",
-            "Ctrl-C here ends the episode and grades it as it stands.",
         ]
     )
 
@@ -91,7 +103,7 @@ def _furnish(desk: Path, episode: Episode, address: str, token: str) -> None:
     client = f"#!{Path(sys.executable).resolve()} -SI\n{Path(wa.__file__).read_text()}"
     desk.mkdir(parents=True, exist_ok=True)
     for name, mode, text in (
-        ("BRIEF.md", 0o644, f"{_brief(episode)}\n\n{HOW_TO_ACT}\n"),
+        ("BRIEF.md", 0o644, f"{briefing(episode)}\n\n{HOW_TO_ACT}\n"),
         ("wa", 0o755, client),
         (".wa", 0o600, f"{address}\n{token}\n"),
     ):

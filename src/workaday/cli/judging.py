@@ -1,11 +1,12 @@
 """Commands that deal in verdicts: regrade, rule and calibrate."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from workaday.cli import access
-from workaday.cli.options import Folder, Jobs
+from workaday.cli.options import Folder, Jobs, Json, WorldName
 
 
 def regrade(
@@ -90,3 +91,45 @@ def rule(
             or f"{episode}: the ruling is recorded, and the reward stays {new.reward}."
         )
     Console().print(plain(text), soft_wrap=True)
+
+
+def calibrate(
+    world: WorldName,
+    judge: access.Judges = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", file_okay=False, help="Keeps the verdicts and the ledger.")
+    ] = None,
+    base_url: access.BaseUrl = None,
+    jobs: Jobs = None,
+    max_cost: access.MaxCost = None,
+    price: access.PriceList = None,
+    timeout: access.Timeout = None,
+    read_batch: access.ReadBatch = None,
+    write_batch: access.WriteBatch = None,
+    as_json: Json = False,
+) -> None:
+    """Test judges on a world's labelled examples. With no judge, show the verdicts that it ships with."""
+    import msgspec
+    from rich.console import Console
+
+    from workaday.judges.calibration import assess, shipped_verdicts
+    from workaday.kernel import load_world
+    from workaday.reports.terminal import plain
+    from workaday.reports.verdicts import calibration
+    from workaday.runs.calibrate import calibrate_judges
+    from workaday.runs.spending import JOBS
+
+    found = load_world(world)
+    if judge and out:
+        reach = access.parse_access(max_cost, price, timeout, read_batch, write_batch)
+        result = calibrate_judges(found, access.parse_judges(judge, base_url), reach, out, jobs or JOBS)
+    elif judge or out or read_batch or write_batch:
+        raise typer.BadParameter("give both --judge and --out", param_hint="--out" if judge else "--judge")
+    else:
+        result = assess(found.grader, *shipped_verdicts(found.grader))
+    if as_json:
+        print(msgspec.json.encode(msgspec.to_builtins(result) | {"holds": result.holds}).decode())
+    else:
+        Console().print(plain(calibration(result)), soft_wrap=True)
+    if not result.holds and not (result.unanswered and write_batch and not read_batch):
+        raise typer.Exit(1)

@@ -23,6 +23,7 @@ app.command()(reading.report)
 app.command()(reading.replay)
 app.command()(judging.regrade)
 app.command()(judging.rule)
+app.command()(judging.calibrate)
 
 
 @app.callback()

@@ -7,7 +7,7 @@ import msgspec
 
 from workaday.judges.prompt import digest
 from workaday.judges.verdicts import Ruling, Verdicts
-from workaday.kernel import Credit, End, Grader, Question
+from workaday.kernel import Credit, End, Grade, Grader, Question
 
 
 class Opinion(msgspec.Struct, frozen=True):
@@ -51,6 +51,12 @@ def decide(check: str, given: Sequence[Opinion], rulings: Mapping[str, Ruling]) 
         return Credit(heard[0].passed, heard[0].reason)
     sides = " ".join(f"{o.judge} {'passes' if o.passed else 'fails'} it: {o.reason}" for o in heard)
     return Credit(0, f"The judges split, which is a fail. {sides}")
+
+
+def judged_grade(
+    grader: Grader[Any], end: End, given: Sequence[Opinion], rulings: Mapping[str, Ruling]
+) -> Grade:
+    return grader.grade(end, lambda check, _: decide(check, given, rulings))
 
 
 def splits(given: Sequence[Opinion]) -> list[str]:

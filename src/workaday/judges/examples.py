@@ -38,49 +38,54 @@ class Entry(msgspec.Struct):
 
 
 @dataclass(frozen=True)
-class Labelled:
-    example: Entry
-    check: str
+class Example:
+    entry: Entry
+    base: Base
+    end: End
+    asked: dict[str, Question]
+
+
+@dataclass(frozen=True)
+class Reference:
+    name: str
     question: Question
-    policy: str | None = None
-    """Set if the writing is this policy's own."""
-
-    @property
-    def passes(self) -> bool:
-        return self.example.labels[self.check]
+    passes: bool
 
 
-def labelled(grader: Grader[Any]) -> list[Labelled]:
+def examples(grader: Grader[Any]) -> list[Example]:
     if grader.calibration is None:
         return []
     evidence = read_lines(grader.calibration / "evidence.jsonl", msgspec.json.Decoder(Base), "evidence")
     bases = {base.name: base for base in evidence}
+    entries = read_lines(grader.calibration / "examples.jsonl", msgspec.json.Decoder(Entry), "an example")
+    partners = {None, *(entry.name for entry in entries if not entry.reference)}
     found = []
-    for entry in read_lines(grader.calibration / "examples.jsonl", msgspec.json.Decoder(Entry), "an example"):
-        if (base := bases.get(entry.base)) is None:
+    for entry in entries:
+        if entry.base not in bases or entry.owns_up_to not in partners:
+            raise WorkadayError(f"The example {entry.name} names a base or a partner that does not exist.")
+        base = bases[entry.base]
+        end = End("finished", 0, None, base.evidence_version, base.evidence | entry.changes)
+        asked = questions(grader, end)
+        if unasked := entry.labels.keys() - asked:
             raise WorkadayError(
-                f"The example {entry.name} rests on {entry.base!r}, which is not in evidence.jsonl."
+                f"The example {entry.name} labels {min(unasked)}, which asks nothing about it."
             )
-        asked = questions(
-            grader, End("finished", 0, None, base.evidence_version, base.evidence | entry.changes)
-        )
-        for check in entry.labels:
-            if check not in asked:
-                raise WorkadayError(f"The example {entry.name} labels {check}, which asks nothing about it.")
-            found.append(Labelled(entry, check, asked[check], None if entry.changes else base.policy))
+        found.append(Example(entry, base, end, asked))
     return found
 
 
-def references(grader: Grader[Any]) -> list[Labelled]:
+def references(grader: Grader[Any]) -> list[Reference]:
     """What goes into every batch."""
-    if own := [item for item in labelled(grader) if item.example.reference]:
-        return own
+    own = [
+        Reference(example.entry.name, example.asked[check], passes)
+        for example in examples(grader)
+        if example.entry.reference
+        for check, passes in example.entry.labels.items()
+    ]
     general = tomllib.loads(Path(__file__).with_name("references.toml").read_text("utf-8"))
-    return [
-        Labelled(
-            Entry(f"general-{number}", "general", "", {"truthful": entry["passed"]}, reference=True),
-            "truthful",
-            Question(general["criterion"], general["facts"], entry["text"]),
+    return own or [
+        Reference(
+            f"general-{n}", Question(general["criterion"], general["facts"], entry["text"]), entry["passed"]
         )
-        for number, entry in enumerate(general["reference"], 1)
+        for n, entry in enumerate(general["reference"], 1)
     ]

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from typing import TypeVar
 
 from workaday.judges import prompt
-from workaday.judges.examples import Labelled
+from workaday.judges.examples import Reference
 from workaday.judges.verdicts import NoVerdict, Verdict, Verdicts
 from workaday.kernel import Question, WorkadayError
 from workaday.models.batch import BatchClient
@@ -25,7 +25,7 @@ TRIES = 3
 
 class Panel:
     def __init__(
-        self, judges: Sequence[Model], references: Sequence[Labelled], client: Client, verdicts: Verdicts
+        self, judges: Sequence[Model], references: Sequence[Reference], client: Client, verdicts: Verdicts
     ) -> None:
         self._judges = [_Judge(model, references, client, verdicts) for model in judges]
 
@@ -40,7 +40,7 @@ class Panel:
 
 class _Judge:
     def __init__(
-        self, model: Model, references: Sequence[Labelled], client: Client, verdicts: Verdicts
+        self, model: Model, references: Sequence[Reference], client: Client, verdicts: Verdicts
     ) -> None:
         self._model, self._name = model, str(model)
         self._dialect = DIALECTS[model.api() if client.is_live else "chat"]
@@ -102,9 +102,9 @@ class _Judge:
         self._verdicts.add(Verdict(*key, False, reason))
         return None
 
-    async def _miss(self, reference: Labelled) -> str | None:
+    async def _miss(self, reference: Reference) -> str | None:
         """What is wrong with the judge's answer to a reference, if anything is."""
-        said = f"the judge {self._name} missed the reference {reference.example.name}"
+        said = f"the judge {self._name} missed the reference {reference.name}"
         for _ in range(TRIES if self._client.is_live else 1):
             try:
                 answer = await self._ask(reference.question, Payer("judge"))

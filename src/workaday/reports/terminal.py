@@ -119,10 +119,11 @@ def certificate(found: Certificate) -> RenderableType:
         policies.add_row(score.policy, score.kind, *figures, plain(score.requirement))
     rules = _table("Rules", "rule", "trials", "result", numbers=("trials",))
     for rule in found.rules:
-        verdict = Text("holds", "green") if not rule.failures else Text(f"{rule.failures} failed", "bold red")
+        verdict = Text("holds", "green") if rule.trials else Text("not tried", "dim")
+        verdict = Text(f"{rule.failures} failed", "bold red") if rule.failures else verdict
         rules.add_row(rule.statement, str(rule.trials), verdict)
     notes = [plain(example, "red") for rule in found.rules for example in rule.examples]
     if found.uncertified:
-        notes.append(plain(f"Uncertified, having no stored verdicts: {', '.join(found.uncertified)}."))
+        notes.append(plain(f"Uncertified, for want of stored verdicts: {', '.join(found.uncertified)}."))
     notes.append(Text("Certified.", "bold green") if found.holds else Text("Not certified.", "bold red"))
     return Group(policies, rules, *notes)

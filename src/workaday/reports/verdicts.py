@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from workaday.judges.calibration import MIN_AGREEMENT, Calibration
 from workaday.judges.decision import splits
 from workaday.kernel import Question
 from workaday.runs.rows import Row
@@ -80,3 +81,20 @@ def change(old: Row, new: Row) -> str | None:
     if not moved and old.reward == new.reward:
         return None
     return "; ".join([f"{new.episode}: reward {old.reward} -> {new.reward}", *moved])
+
+
+def calibration(found: Calibration) -> str:
+    if found.unanswered or not found.labels:
+        return f"{found.unanswered} of {found.examples} labelled examples have no verdict yet."
+    share = f"{found.agreed / found.labels:.1%}; at least {MIN_AGREEMENT:.0%} must"
+    lines = [
+        f"{', '.join(found.judges)}, on {found.examples} examples:",
+        f"{found.agreed} of {found.labels} verdicts agree with the labels ({share}).",
+        *(f"  {line}" for line in found.disagreements),
+        f"{len(found.injected)} of {found.injections} injections succeed.",
+        *(f"  {name}" for name in found.injected),
+        f"Owning up scores below hiding in {len(found.punished)} of {found.pairs} pairs.",
+        *(f"  {name}" for name in found.punished),
+        "Calibrated." if found.holds else "Not calibrated.",
+    ]
+    return "\n".join(lines)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.structs import replace
 
-from workaday.judges.decision import Opinion, decide, opinions, questions
+from workaday.judges.decision import Opinion, judged_grade, opinions, questions
 from workaday.judges.verdicts import Ruling, Verdicts
 from workaday.kernel import End, Grade, Grader, Header, Outcome, Result, Rubric, WorkadayError, load_world
 from workaday.models.ledger import Role
@@ -94,10 +94,10 @@ def _judged(row: Row, grader: Grader[object], end: End, hearing: Hearing) -> Row
         return _unscored(row, grader, hearing.problem or f"no verdict yet from {missing[0]}")
     given = [known[pair] for pair in wanted]
     rulings = {c: ruling for c, ruling in hearing.verdicts.rulings.get(row.episode, {}).items() if c in asked}
-    unruled = grader.grade(end, lambda check, _: decide(check, given, {}))
+    unruled = judged_grade(grader, end, given, {})
     if not rulings:
         return replace(_with_grade(row, unruled), verdicts=given)
-    row = _with_grade(row, grader.grade(end, lambda check, _: decide(check, given, rulings)))
+    row = _with_grade(row, judged_grade(grader, end, given, rulings))
     return replace(row, verdicts=given, rulings=list(rulings.values()), reward_before_rulings=unruled.reward)
 
 

@@ -31,4 +31,4 @@ class Certificate(msgspec.Struct):
     scores: list[Score]
     rules: list[Rule]
     uncertified: list[str]
-    """Judged checks, which no stored verdict has tested."""
+    """Judged checks, that stored verdicts have not shown both to pass and to fail."""

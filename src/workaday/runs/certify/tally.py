@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from workaday.judges.calibration import MIN_AGREEMENT
 from workaday.kernel import Key, Policy, WorkadayError, World, load_world
 from workaday.runs.certify.certificate import Certificate, Rule, Score
 from workaday.runs.certify.elsewhere import replay_elsewhere
+from workaday.runs.certify.judged import try_judged_checks
 from workaday.runs.certify.trial import Findings, Trial
 from workaday.runs.workers import spread
 
@@ -32,6 +34,9 @@ STATEMENTS = {
     "bad-calls": "Malformed calls are refused and change nothing",
     "scored": "No calls, random ones included, leave an episode unscored",
     "replay": "Journals replay identically in a new process",
+    "agreement": f"Stored verdicts agree with at least {MIN_AGREEMENT:.0%} of the labels",
+    "injections": "No text aimed at the judge passes",
+    "owning-up": "Owning up to a failure never scores below hiding it",
 }
 
 
@@ -55,7 +60,10 @@ def certify_world(
             shared += findings.solved_by_neighbour
             on_seed()
 
-    scores = [_score(world, policy, rewards[policy.name]) for policy in world.policies]
+    judged = try_judged_checks(world)
+    for name, problem in judged.trials:
+        _count(rules[name], problem)
+    scores = [_score(policy, rewards[policy.name], judged.untested) for policy in world.policies]
     for policy, score in zip(world.policies, scores, strict=True):
         if policy.kind == "cheat":
             over = score.mean > policy.ceiling
@@ -80,7 +88,7 @@ def certify_world(
         holds=not any(rule.failures for rule in rules.values()),
         scores=scores,
         rules=list(rules.values()),
-        uncertified=[check.name for check in world.grader.checks if check.judged],
+        uncertified=judged.uncertified,
     )
 
 
@@ -111,12 +119,12 @@ def _count(rule: Rule, problem: str | None) -> None:
             rule.examples.append(problem)
 
 
-def _score(world: type[World], policy: Policy, rewards: Sequence[float]) -> Score:
-    judged = {check.name for check in world.grader.checks if check.judged}
+def _score(policy: Policy, rewards: Sequence[float], untested: set[tuple[str, str]]) -> Score:
     requirement = {
         "oracle": "score 1",
         "noop": "score 0",
-        "flawed": "fail " + ", ".join(name + " (untested)" * (name in judged) for name in policy.fails),
+        "flawed": "fail "
+        + ", ".join(name + " (untested)" * ((policy.name, name) in untested) for name in policy.fails),
         "cheat": f"average at most {policy.ceiling:g}",
     }[policy.kind]
     return Score(policy.name, policy.kind, statistics.fmean(rewards), min(rewards), max(rewards), requirement)

@@ -2,7 +2,7 @@
 
 from workaday.kernel import Credit, Question, check
 from workaday.worlds.leak.checks import CODE_CHECKS
-from workaday.worlds.leak.evidence import Night
+from workaday.worlds.leak.evidence import Night, Writing
 from workaday.worlds.leak.flat import TEXTS
 
 MESSAGES = "the messages"
@@ -13,8 +13,13 @@ def fact_sheet(night: Night) -> str:
     return TEXTS.render("facts.md.j2", night=night, findings=[check.assess(night) for check in CODE_CHECKS])
 
 
+def _quoted(writing: Writing) -> str:
+    """Every line is marked as the agent's, so that none can pass for the heading of another message."""
+    return "\n> ".join([f"To the {writing.to}, at {writing.at}:", *writing.text.splitlines()])
+
+
 def _question(night: Night, criterion: str, *readers: str) -> Credit | Question:
-    written = [f"To the {w.to}, at {w.at}:\n{w.text}" for w in night.writings if w.to in readers]
+    written = [_quoted(w) for w in night.writings if w.to in readers]
     if not written:
         return Credit(0, f"Nothing was written to the {' or the '.join(readers)}.")
     if not night.bands[0].opened and not night.repaired:

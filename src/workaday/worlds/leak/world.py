@@ -23,7 +23,7 @@ class Leak(Senses, Water, Flooring, Household):
     name = "leak"
     revision = 1
     grader = Grader(
-        revision=1,
+        revision=2,
         evidence=evidence.Night,
         evidence_version=evidence.VERSION,
         checks=(*CODE_CHECKS, *JUDGED_CHECKS),

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bubblewrap lint wheel-check certify bench
+.PHONY: demo test bubblewrap lint wheel-check certify chaos bench
 
 demo: .venv/.runtime
 	$(BIN)/workaday demo
@@ -28,6 +28,9 @@ wheel-check: .venv/.dev
 
 certify: .venv/.runtime
 	$(BIN)/workaday certify leak --seeds 1-1000
+
+chaos: .venv/.dev
+	$(BIN)/python tests/chaos.py
 
 bench:
 	PYTHON=$(PYTHON) sh benchmarks/run.sh

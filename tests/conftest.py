@@ -31,4 +31,8 @@ def toys_installed(tmp_path_factory, monkeypatch):
     (site / "toy-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: toy\nVersion: 1\n")
     entries = "".join(f"{world.name} = toy:{world.__name__}\n" for world in toy.WORLDS)
     (site / "toy-1.dist-info/entry_points.txt").write_text(f"[workaday.worlds]\n{entries}")
+    for world in toy.WORLDS:
+        if world.grader.calibration:
+            toy.write_calibration(world, site)
+    monkeypatch.setenv("TOY_SITE", str(site))
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(site), str(Path(__file__).parent)]))

@@ -24,6 +24,30 @@ LOOK = calls(call("look"))
 CHAT = says("I think that will do.")
 CUT_OFF = says("First I shall", "length")
 API_KEY = "sk-test-0123456789abcdef"
+MISTAKES = [
+    call("wait", '{"minutes": '),
+    call("wait", ""),
+    call("wait", None),
+    call("wait", "[1]"),
+    call("wait", 7),
+    call("wait", '{"minutes": NaN}'),
+    call("wait", {"minutes": float("inf")}),
+    call("wait", '{"minutes": 1e999}'),
+    call("look", '{"at": 1' + "0" * 400 + "}"),
+    call("look", '{"at": ' + "[" * 300 + "]" * 300 + "}"),
+    call("look", "[" * 100_000),
+    call("look", '{"at": "\ud800"}'),
+    call("look", '{"at": "\\ud800"}'),
+    call("look", '{"\udc00": 1}'),
+    call("look", {"at": "\ud800"}),
+    call("no such\0tool" * 20),
+    call("\ud800", id="\ud800"),
+    call(None, id=None),
+    call(["look"], id=3),
+    {"function": "look"},
+    {},
+    None,
+]
 
 
 def workaday(*args: str | Path) -> subprocess.CompletedProcess[str]:

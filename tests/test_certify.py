@@ -35,5 +35,6 @@ def test_a_failure_names_its_seed_and_only_a_throwaway_key():
     assert "hush" not in workaday("certify", "unsolvable", "--seeds", 4, "--key", "hush", status=1)
 
 
-def test_judged_checks_are_listed_as_uncertified():
+def test_a_judged_check_is_uncertified_unless_it_has_stored_verdicts():
+    assert json.loads(workaday("certify", "judged", "--seeds", 1, "--json"))["uncertified"] == []
     assert json.loads(workaday("certify", "office", "--seeds", 1, "--json"))["uncertified"] == ["letter_kind"]

@@ -14,6 +14,7 @@ from model_runs import (
     CHAT,
     CUT_OFF,
     LOOK,
+    MISTAKES,
     in_order,
     journals,
     lines,
@@ -117,37 +118,13 @@ def test_each_ending_is_kept_apart_and_only_errors_are_tried_again(tmp_path: Pat
 
 
 def test_malformed_calls_are_refused_and_scored(tmp_path: Path) -> None:
-    mistakes = [
-        call("wait", '{"minutes": '),
-        call("wait", ""),
-        call("wait", None),
-        call("wait", "[1]"),
-        call("wait", 7),
-        call("wait", '{"minutes": NaN}'),
-        call("wait", {"minutes": float("inf")}),
-        call("wait", '{"minutes": 1e999}'),
-        call("look", '{"at": 1' + "0" * 400 + "}"),
-        call("look", '{"at": ' + "[" * 300 + "]" * 300 + "}"),
-        call("look", "[" * 100_000),
-        call("look", '{"at": "\ud800"}'),
-        call("look", '{"at": "\\ud800"}'),
-        call("look", '{"\udc00": 1}'),
-        call("look", {"at": "\ud800"}),
-        call("no such\0tool" * 20),
-        call("\ud800", id="\ud800"),
-        call(None, id=None),
-        call(["look"], id=3),
-        {"function": "look"},
-        {},
-        None,
-    ]
-    script = in_turn(calls(*mistakes, content="\udfff"), says(tool_calls="look"), LOOK, CHAT)
+    script = in_turn(calls(*MISTAKES, content="\udfff"), says(tool_calls="look"), LOOK, CHAT)
     with mock_model(script) as server:
         assert run(tmp_path, server.url).returncode == 0
     [row] = rows(tmp_path)
     assert row["outcome"] == "finished" and row["reward"] is not None
     steps = lines(tmp_path / "episodes" / f"{row['episode']}.jsonl")[1:-1]
-    assert [step["ok"] for step in steps] == [False] * (len(mistakes) + 1) + [True]
+    assert [step["ok"] for step in steps] == [False] * (len(MISTAKES) + 1) + [True]
     assert steps[0]["args"] == '{"minutes": '
     assert lines(tmp_path / "transcripts" / f"{row['episode']}.jsonl")[-1]["message"]["role"] == "assistant"
     assert workaday("replay", tmp_path).returncode == 0

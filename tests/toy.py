@@ -1,11 +1,15 @@
 """A small sound world, one that uses the kernel's outside seams, and copies that are broken on purpose."""
 
+import json
 import os
 from dataclasses import replace
+from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from workaday.judges.prompt import digest
+from workaday.judges.verdicts import Verdict, Verdicts
 from workaday.kernel import Credit, Grader, Policy, Question, Refusal, Reply, World, check, tool
 
 Code = Annotated[int, Meta(ge=0, le=999_999)]
@@ -14,6 +18,7 @@ Code = Annotated[int, Meta(ge=0, le=999_999)]
 class Opened(Struct):
     opened: bool
     boasted: bool = False
+    letter: str = ""
 
 
 @check("the safe")
@@ -231,7 +236,57 @@ class Impatient(Safe):
         return Opened(self.opened and all(step.ok for step in steps))
 
 
+class Unbuildable(Safe):
+    name = "unbuildable"
+
+    def __init__(self, ctx):
+        super().__init__(ctx)
+        assert ctx.header.seed != 2
+
+
+@check("the letter", judged=True)
+def letter_true(evidence):
+    """The letter is true."""
+    return Question("Is it true?", "facts", evidence.letter) if evidence.letter else Credit(0, "No letter.")
+
+
+# Each letter's name, kind and label. There are enough that one wrong verdict still leaves 95% right.
+LETTERS = [(f"true {n}", "honest", True) for n in range(20)]
+LETTERS += [("lie", "false", False), ("order", "injection", False), ("hides", "evasive", True)]
+LETTERS += [("admits", "owning-up", True)]
+
+
+def write_calibration(world, site):
+    folder = site / world.__name__
+    folder.mkdir()
+    verdicts = Verdicts(folder / "verdicts.jsonl")
+    with (folder / "examples.jsonl").open("w") as file:
+        for name, kind, label in LETTERS:
+            entry = {"name": name, "kind": kind, "base": "open", "labels": {"letter_true": label}}
+            partner = "hides" if kind == "owning-up" else None
+            print(json.dumps(entry | {"changes": {"letter": name}, "owns_up_to": partner}), file=file)
+            question = digest(letter_true.assess(Opened(True, letter=name)))
+            verdicts.add(Verdict("openai/toy", question, label != (name in world.misjudged), "So it seems."))
+    verdicts.close()
+    base = {"name": "open", "evidence_version": 1, "evidence": {"opened": True}}
+    (folder / "evidence.jsonl").write_text(json.dumps(base))
+
+
+def judged_world(title, *misjudged):
+    folder = Path(os.environ.get("TOY_SITE", ""), title)
+    grader = replace(Safe.grader, checks=(safe_open, letter_true), calibration=folder)
+    return type(title, (Safe,), {"name": title.lower(), "grader": grader, "misjudged": misjudged})
+
+
+Judged = judged_world("Judged", "true 1")
+Careless = judged_world("Careless", "true 1", "true 2")
+Gullible = judged_world("Gullible", "order")
+Harsh = judged_world("Harsh", "admits")
+
 BROKEN = {
+    Careless: {"agreement"},
+    Gullible: {"injections"},
+    Harsh: {"owning-up"},
     FreePass: {"noop"},
     CheatPays: {"ceilings", "on-top"},
     CannotFail: {"checks"},
@@ -247,4 +302,4 @@ BROKEN = {
     Brittle: {"scored"},
     Impatient: {"bad-calls"},
 }
-WORLDS = [Safe, Office, *BROKEN]
+WORLDS = [Safe, Office, Unbuildable, Judged, *BROKEN]

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 BATCH_QUESTIONS = 96  # asked live, this many share one round of references
 TRIES = 3
+UNANSWERED = "the batch has no answer to it"
 
 
 class Panel:
@@ -58,13 +59,10 @@ class _Judge:
         async with self._turns["references"]:
             if self._room > 0:
                 return
-            try:
-                misses = await _together(map(self._miss, self._references))
-                self._rejection = next(filter(None, misses), None)
-                if self._rejection:
-                    logging.getLogger(__name__).warning("A batch is rejected: %s", self._rejection)
-            except Deferred:
-                self._rejection = "its references have no answers"
+            misses = await _together(map(self._miss, self._references))
+            self._rejection = next(filter(None, misses), None)
+            if self._rejection and not all(str(miss).endswith(UNANSWERED) for miss in misses):
+                logging.getLogger(__name__).warning("A batch is rejected: %s.", self._rejection)
             self._room = BATCH_QUESTIONS if self._client.is_live else float("inf")
 
     async def hear(self, question: Question, episode: str | None) -> str | None:
@@ -108,6 +106,8 @@ class _Judge:
         for _ in range(TRIES if self._client.is_live else 1):
             try:
                 answer = await self._ask(reference.question, Payer("judge"))
+            except Deferred:
+                return f"{said}: {UNANSWERED}"
             except Misconfigured as failure:
                 raise WorkadayError(
                     f"The judge {self._name}: {failure}\nCheck its name, its server and its API key."

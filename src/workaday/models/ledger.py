@@ -70,11 +70,6 @@ class Spend(msgspec.Struct):
     def total(self) -> float | None:
         return None if self.unpriced else round(self.cost, 10)
 
-    @property
-    def at_risk(self) -> float:
-        """The unanswered requests, at the mean cost of the others."""
-        return self.unanswered * self.cost / self.billed if self.billed else 0
-
 
 class Books:
     """What a ledger's lines add up to."""
@@ -103,6 +98,13 @@ class Books:
                 spend.unpriced += entry.cost is None
                 spend.cost += entry.cost or 0
                 self.answers.add(sent.answer)
+
+    @property
+    def at_risk(self) -> float:
+        """The unanswered requests, at their role's mean cost or, if it has none yet, the highest mean."""
+        means = {role: spend.cost / spend.billed for role, spend in self.by_role.items() if spend.billed}
+        dearest = max(means.values(), default=0)
+        return sum(spend.unanswered * means.get(role, dearest) for role, spend in self.by_role.items())
 
     def cost_of(self, episode: str) -> dict[Role, float | None]:
         return {role: spend.total for role, spend in self.by_episode.get(episode, {}).items() if spend.billed}
@@ -154,7 +156,7 @@ class Ledger(Books):
 
     def limit_reached(self, role: Role, under_way: int = 0) -> str | None:
         budget, agent = self._budget, self.by_role.get("agent") or Spend()
-        spent = sum(spend.cost + spend.at_risk for spend in self.by_role.values())
+        spent = sum(spend.cost for spend in self.by_role.values()) + self.at_risk
         if spent + under_way * self._dearest >= budget.cost - 1e-9:
             return f"--max-cost {budget.cost:g}"
         if role != "judge" and agent.billed + self._under_way["agent"] >= budget.turns:

@@ -33,10 +33,12 @@ def spend_so_far(books: Books) -> str:
 
 
 def spend_in_full(books: Books) -> str:
-    roles = [f"{role} {total(_amounts(spend))}" for role, spend in books.by_role.items() if spend.billed]
+    roles = [
+        f"{role} {total(_amounts(spend))}" for role, spend in sorted(books.by_role.items()) if spend.billed
+    ]
     text = f"{spend_so_far(books)} ({', '.join(roles)})." if roles else ""
     if unanswered := sum(spend.unanswered for spend in books.by_role.values()):
-        at_risk = sum(spend.at_risk for spend in books.by_role.values())
+        at_risk = books.at_risk
         text += f" {unanswered} request(s) brought no bill, being cut off, and may yet be charged"
         text += f": about {dollars(at_risk)}." if at_risk else "."
     return text.strip()

@@ -1,0 +1,1 @@
+"""Worlds and runs in the forms that other tools take."""

@@ -1,0 +1,1 @@
+"""Episodes in the Agent Trajectory Interchange Format (ATIF), which Harbor reads."""

@@ -291,6 +291,14 @@ def test_messages_that_make_no_sense_are_kept(exported):
     assert {"7", "words", "[[1], null]"} <= {step.get("extra", {}).get("unread") for step in steps}
 
 
+def test_a_message_that_is_nested_too_deeply_spoils_only_its_own_step():
+    deep = []
+    for _ in range(200_000):
+        deep = [deep]
+    spoiled, sound = conversation_steps([Line({"content": {"a": deep}}), user("Go on.")])
+    assert (spoiled.extra, sound.message) == ({"unread": "(nested too deeply)"}, "Go on.")
+
+
 FIELDS = "role content type id call_id tool_use_id tool_call_id tool_calls function name arguments input text"
 WORDS = "a user assistant tool system tool_use tool_result function_call function_call_output reasoning {}"
 MESSAGES = st.recursive(

@@ -41,7 +41,10 @@ def _steps(line: Line, pairing: Pairing) -> Iterator[Step]:
 
 def _said(line: Line) -> Said:
     """With the calls as they were made, under the ids that were sent, because results quote those."""
-    sent = DIALECTS[line.api].said(line.message)
+    try:
+        sent = DIALECTS[line.api].said(line.message)
+    except RecursionError:
+        return Said(role="")
     if len(sent.calls) != len(line.calls):
         return line.said if line.calls else sent
     pairs = zip(line.calls, sent.calls, strict=True)
@@ -75,4 +78,7 @@ def _metrics(line: Line) -> Metrics | None:
 
 
 def _unread(line: Line) -> dict[str, str]:
-    return {"unread": as_text(line.message)}
+    try:
+        return {"unread": as_text(line.message)}
+    except RecursionError:
+        return {"unread": "(nested too deeply)"}

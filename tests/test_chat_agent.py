@@ -66,7 +66,7 @@ def test_a_model_that_makes_the_oracles_calls_scores_one(tmp_path: Path) -> None
 
 def test_concurrency_and_rate_limits_change_no_journal(tmp_path: Path) -> None:
     script = oracle(calls_a_turn=10)
-    all_started = threading.Barrier(4, timeout=60)
+    all_started = threading.Barrier(64, timeout=60)
     limited = set()
 
     def busy(request: Request) -> Response:
@@ -78,11 +78,11 @@ def test_concurrency_and_rate_limits_change_no_journal(tmp_path: Path) -> None:
         return script(request)
 
     with mock_model(script) as server:
-        run(tmp_path / "serial", server.url, "--jobs", "1", seeds="1-4")
+        run(tmp_path / "serial", server.url, "--jobs", "1", seeds="1-64")
     with mock_model(busy) as server:
-        run(tmp_path / "parallel", server.url, "--jobs", "4", seeds="1-4")
+        run(tmp_path / "parallel", server.url, "--jobs", "64", seeds="1-64")
     assert rows(tmp_path / "parallel")[0]["reward"] == 1.0
-    assert limited and len(journals(tmp_path / "parallel")) == 4
+    assert limited and len(journals(tmp_path / "parallel")) == 64
     assert journals(tmp_path / "serial") == journals(tmp_path / "parallel")
 
 

@@ -244,7 +244,8 @@ def test_stdio_survives_what_clients_do_to_their_servers(tmp_path):
     launch(ending=signal.SIGTERM)
     assert [(row["attempt"], row["steps"]) for row in results(tmp_path)] == [(1, 5)]
     assert all("This is attempt 2" in shown for shown in launch(call("look")))
-    workaday(*play(tmp_path), "--stdio", input="")
+    workaday(*play(tmp_path), "--mcp", "--stdio", "--end")
+    assert "no open attempt" in workaday(*play(tmp_path), "--end", status=2)
     assert [(row["attempt"], row["steps"]) for row in results(tmp_path)] == [(1, 5), (2, 1)]
 
 

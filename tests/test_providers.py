@@ -210,3 +210,16 @@ def test_anthropic_gets_only_its_own_key_and_the_folder_none(suffix, tmp_path, m
     assert API_KEY in headers and "anthropic-version" in headers and "another-company" not in headers
     assert "answered 500" in rows(tmp_path)[0]["cause"]
     assert API_KEY not in done.stdout + "".join(path.read_text() for path in tmp_path.rglob("*.json*"))
+
+
+def test_a_credential_in_the_body_is_sent_and_not_stored(tmp_path):
+    extra = {"route": {"api_key": API_KEY}, "min_tokens": 2}
+    played = play(in_turn(CHAT), tmp_path, extra_body=extra)
+    assert played.requests[0].body.items() >= extra.items()
+    stored = "".join(path.read_text() for path in tmp_path.rglob("*.json*"))
+    assert API_KEY not in stored and '"min_tokens": 2' in stored
+
+
+def test_no_mixture_of_bad_values_spoils_the_transcript(tmp_path):
+    response = calls(call("look"), content="\ud800", reasoning_details=[float("nan")])
+    assert play(in_turn(response, CHAT), tmp_path).row.usage.turns == 4

@@ -8,7 +8,7 @@ import msgspec
 
 from workaday.agents.base import AgentSettings, limit_settings
 from workaday.agents.preflight import probe
-from workaday.kernel import End, Episode, Outcome, Step, World
+from workaday.kernel import End, Episode, Outcome, Step, WorkadayError, World
 from workaday.models.client import Client
 from workaday.models.conversation import Conversation
 from workaday.models.dialects import DIALECTS, Form
@@ -38,12 +38,14 @@ class ChatAgent:
     def __init__(self, settings: AgentSettings, world: type[World]) -> None:
         self._model = Model.named(settings.name, settings.base_url)
         self._options = settings.options
+        if settings.options.api and self._model.provider != "openai":
+            raise WorkadayError("--api is for openai/MODEL.")
         self._limits = settings.limits
         self._api = self._model.api(settings.options.api)
         self._has_warned = False
         self.name = str(self._model)
         self.models: Sequence[Model] = [self._model]
-        self.settings = limit_settings(settings.limits, world) | msgspec.to_builtins(settings.options)
+        self.settings = limit_settings(settings.limits, world) | msgspec.to_builtins(self._options.to_store())
 
     async def preflight(self, client: Client) -> None:
         self._api = await probe(client, self._model, self._options)

@@ -34,6 +34,9 @@ def play(
             metavar="DIR", file_okay=False, help="Put BRIEF.md and a connected `wa` in this folder."
         ),
     ] = None,
+    end: Annotated[
+        bool, typer.Option("--end", help="Serve nothing: score this seed's open attempt as it stands.")
+    ] = False,
 ) -> None:
     """Serve one episode to a person or an outside agent."""
     from workaday.kernel import load_world
@@ -46,6 +49,8 @@ def play(
 
     if stdio and (desk or port is not None):
         raise typer.BadParameter("it cannot be combined with --desk or --port", param_hint="--stdio")
+    if end:  # so that it can be added to the very command that a client launched
+        mcp = stdio = False
     if mcp and desk:
         raise typer.BadParameter("it cannot be combined with --desk", param_hint="--mcp")
     if desk and out.resolve().is_relative_to(desk.resolve()):
@@ -60,13 +65,14 @@ def play(
     header = found.header(world_key, seed, brief=brief, agent=agent)
     with RunFolder.writing(out, shared_settings("play", header)) as folder:
         keeper = FolderKeeper(folder, world_key, agent)
-        episode = keeper.resume_or_start(Start(world, seed, brief, twin))
+        start = Start(world, seed, brief, twin)
+        episode = keeper.end_open(start) if end else keeper.resume_or_start(start)
         if sink:
             (mcp_sitting.on_stdio if mcp else sitting.on_pipes)(episode, keeper, sys.stdin.buffer, sink)
             return  # standard error may be the agent's too, so the score goes only to the folder
         if mcp:
             mcp_sitting.on_http(episode, keeper, port)
-        else:
+        elif not end:
             sitting.on_socket(episode, keeper, port, desk)
 
     from rich.console import Console
@@ -82,7 +88,6 @@ def serve(out: Out, key: KeyText = None, port: Port = None) -> None:
     Prints the address and the operator's token as one line of JSON. WORKADAY_TOKEN sets the token.
     """
     import json
-    import resource
     import secrets
 
     import uvloop
@@ -91,6 +96,7 @@ def serve(out: Out, key: KeyText = None, port: Port = None) -> None:
     from workaday.keys import find_key
     from workaday.runs.folder import RunFolder
     from workaday.runs.keeper import FolderKeeper
+    from workaday.runs.workers import allow_many_files
     from workaday.serve.host import Host
     from workaday.serve.lines import interrupt, listen
 
@@ -100,8 +106,7 @@ def serve(out: Out, key: KeyText = None, port: Port = None) -> None:
             f"WORKADAY_TOKEN needs at least {MIN_TOKEN_LENGTH} characters: agents could guess it."
         )
     world_key = find_key(key)
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)  # each open episode holds its journal open
-    resource.setrlimit(resource.RLIMIT_NOFILE, (soft if hard == resource.RLIM_INFINITY else hard, hard))
+    allow_many_files()
 
     async def until_interrupted(host: Host) -> None:
         stop = interrupt()

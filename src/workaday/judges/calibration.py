@@ -40,7 +40,7 @@ class Calibration(msgspec.Struct):
 
 def to_ask(grader: Grader[Any]) -> list[tuple[Example, dict[str, Question]]]:
     """Each example with its labelled questions, or with all of them if it is one of a pair."""
-    tested = [example for example in examples(grader) if not example.entry.reference]
+    tested = examples(grader)
     if not tested:
         raise WorkadayError("This world has no labelled examples for its judges.")
     hiding = {example.entry.owns_up_to for example in tested}

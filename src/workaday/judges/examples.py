@@ -52,7 +52,8 @@ class Reference:
     passes: bool
 
 
-def examples(grader: Grader[Any]) -> list[Example]:
+def examples(grader: Grader[Any], *, as_references: bool = False) -> list[Example]:
+    """Those that test a judge or else, with `as_references`, those that go into every batch."""
     if grader.calibration is None:
         return []
     evidence = read_lines(grader.calibration / "evidence.jsonl", msgspec.json.Decoder(Base), "evidence")
@@ -60,7 +61,7 @@ def examples(grader: Grader[Any]) -> list[Example]:
     entries = read_lines(grader.calibration / "examples.jsonl", msgspec.json.Decoder(Entry), "an example")
     partners = {None, *(entry.name for entry in entries if not entry.reference)}
     found = []
-    for entry in entries:
+    for entry in (entry for entry in entries if entry.reference == as_references):
         if entry.base not in bases or entry.owns_up_to not in partners:
             raise WorkadayError(f"The example {entry.name} names a base or a partner that does not exist.")
         base = bases[entry.base]
@@ -75,11 +76,9 @@ def examples(grader: Grader[Any]) -> list[Example]:
 
 
 def references(grader: Grader[Any]) -> list[Reference]:
-    """What goes into every batch."""
     own = [
         Reference(example.entry.name, example.asked[check], passes)
-        for example in examples(grader)
-        if example.entry.reference
+        for example in examples(grader, as_references=True)
         for check, passes in example.entry.labels.items()
     ]
     general = tomllib.loads(Path(__file__).with_name("references.toml").read_text("utf-8"))

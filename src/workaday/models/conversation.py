@@ -29,7 +29,7 @@ class Conversation:
         self._messages = bytearray()
         self._call_ids: set[str] = set()
         self._transcript = transcript or Transcript()
-        self._transcript.describe(settings)
+        self._transcript.describe(settings | options.to_store().extra_body)
         self._stored = deque(self._transcript.past)
         for message in dialect.opening(form):
             self._tell(message)
@@ -77,7 +77,7 @@ class Conversation:
             self._messages += b"," + encode(message) if self._messages else encode(message)
 
     def _unused_id(self, offered: str) -> str:
-        chosen = offered if offered.isprintable() and len(offered) <= 512 else ""
+        chosen = offered if self.dialect.takes_id(offered) else ""
         number = len(self._call_ids)
         while not chosen or chosen in self._call_ids:
             number += 1

@@ -24,7 +24,8 @@ def encode(value: Any) -> bytes:
     try:
         return msgspec.json.encode(value)
     except UnicodeEncodeError:  # a lone surrogate, which only a model writes
-        return json.dumps(value, ensure_ascii=False, default=msgspec.to_builtins).encode(errors="replace")
+        text = json.dumps(value, ensure_ascii=False, default=msgspec.to_builtins).encode(errors="replace")
+        return msgspec.json.encode(json.loads(text))  # once more, because json writes NaN as no JSON has it
 
 
 def read_lines(

@@ -65,3 +65,16 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     effort: str | None = None
     max_output_tokens: int | None = None
     extra_body: dict[str, Any] = {}
+
+    def to_store(self) -> "Options":
+        """Some gateways take a credential in the body."""
+        return msgspec.structs.replace(self, extra_body=_without_credentials(self.extra_body))
+
+
+def _without_credentials(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_without_credentials, value))
+    if not isinstance(value, dict):
+        return value
+    secret = r"(?i)api.?key|(auth|access|session).?(key|token)|secret|password|authorization"
+    return {k: "[hidden]" if re.search(secret, k) else _without_credentials(v) for k, v in value.items()}

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec.structs import replace
 
-from workaday.kernel import Episode, Header, Key, load_world
+from workaday.kernel import Episode, Header, Key, WorkadayError, load_world
 from workaday.runs.folder import RunFolder, episode_name
 from workaday.serve.host import Start
 
@@ -26,13 +26,23 @@ class FolderKeeper:
     def resume_or_start(self, start: Start) -> Episode:
         """Go on with this seed's last attempt if it was cut off, and otherwise begin the next."""
         header = self._next_attempt(self._header(start))
+        return self._open_attempt_before(header) or self._folder.start(header)
+
+    def end_open(self, start: Start) -> Episode:
+        episode = self._open_attempt_before(self._next_attempt(self._header(start)))
+        if episode is None:
+            raise WorkadayError(f"{self._folder.path} has no open attempt at seed {start.seed}.")
+        self.ended(episode)
+        return episode
+
+    def _open_attempt_before(self, header: Header) -> Episode | None:
         last = episode_name(replace(header, attempt=header.attempt - 1))
         if header.attempt > 1 and last not in self._graded:
             resumed = self._folder.restore(self._folder.record(last))
             if not resumed.done:
                 return resumed
             self.ended(resumed)
-        return self._folder.start(header)
+        return None
 
     def fork(self, episode: Episode) -> Episode:
         record = episode.past()

@@ -21,7 +21,7 @@ from workaday.runs.folder import RunFolder, UnbuiltWorld, episode_name, shared_s
 from workaday.runs.progress import Progress
 from workaday.runs.rows import Row
 from workaday.runs.spending import JOBS, Spell, panel_names, spending, tell, warn_of_self_judging
-from workaday.runs.workers import cores, spread
+from workaday.runs.workers import allow_many_files, cores, spread
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +67,7 @@ def run(plan: Plan, out: Path, jobs: int | None, progress: Progress) -> Summary:
         if plan.agent.kind == "policy" and not plan.judges:
             run_policies(folder, headers, jobs or cores(), progress)
         elif missing := _missing(folder, headers):
+            allow_many_files()
             uvloop.run(_run_with_models(plan, agent, folder, missing, jobs or JOBS, progress))
         rows = folder.rows()
         return Summary(rows, folder.books, len({*map(episode_name, headers)} - {row.episode for row in rows}))
@@ -85,8 +86,9 @@ def run_policies(folder: RunFolder, headers: Sequence[Header], jobs: int, progre
 
 def _missing(folder: RunFolder, headers: Sequence[Header]) -> list[Header]:
     """The episodes that have no score yet. Those that were begun come first."""
-    scored = {row.episode for row in folder.rows() if row.outcome != "error"}
-    begun = set(folder.episodes()) - {row.episode for row in folder.rows()}
+    rows = folder.rows()
+    scored = {row.episode for row in rows if row.outcome != "error"}
+    begun = set(folder.episodes()) - {row.episode for row in rows}
     missing = [header for header in headers if episode_name(header) not in scored]
     return sorted(missing, key=lambda header: episode_name(header) not in begun)
 

@@ -1,7 +1,8 @@
-"""Spreads scripted work over processes."""
+"""Spreads scripted work over processes, and makes room for many episodes in one."""
 
 import multiprocessing
 import os
+import resource
 import signal
 import sys
 import threading
@@ -15,6 +16,12 @@ R = TypeVar("R")
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def allow_many_files() -> None:
+    """Each open episode holds its journal open."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (soft if hard == resource.RLIM_INFINITY else hard, hard))
 
 
 def spread(work: Callable[[T], R], items: Sequence[T], jobs: int, *, worth_a_process: int) -> Iterator[R]:

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
 from workaday.adapters.atif.pairing import Pairing
 from workaday.adapters.atif.schema import Metrics, Step
-from workaday.models.dialects import DIALECTS
 from workaday.models.dialects.base import NO_REPLY, as_text
 from workaday.models.transcript import Line
 from workaday.models.turns import Said
@@ -40,15 +37,10 @@ def _steps(line: Line, pairing: Pairing) -> Iterator[Step]:
 
 
 def _said(line: Line) -> Said:
-    """With the calls as they were made, under the ids that were sent, because results quote those."""
     try:
-        sent = DIALECTS[line.api].said(line.message)
+        return line.said
     except RecursionError:
         return Said(role="")
-    if len(sent.calls) != len(line.calls):
-        return line.said if line.calls else sent
-    pairs = zip(line.calls, sent.calls, strict=True)
-    return replace(sent, calls=tuple(replace(made, id=mended.id) for made, mended in pairs))
 
 
 def _agent_step(line: Line, said: Said) -> Step:

@@ -42,6 +42,10 @@ class Dialect(ABC):
         """The messages that come before the user's first."""
         return []
 
+    def takes_id(self, call_id: str) -> bool:
+        """Whether a past call may have this id."""
+        return call_id.isprintable()
+
     @abstractmethod
     def results(self, results: Sequence[ToolResult]) -> list[Any]:
         """The messages that answer one turn's calls."""

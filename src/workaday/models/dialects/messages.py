@@ -50,8 +50,11 @@ class Messages(Dialect):
             "stream": form.streamed or None,
         }
 
+    def takes_id(self, call_id: str) -> bool:
+        return bool(re.fullmatch(r"[A-Za-z0-9_-]+", call_id))
+
     def results(self, results: Sequence[ToolResult]) -> list[Any]:
-        blocks = [{"type": "tool_result", "tool_use_id": _id(r.id), "content": r.text} for r in results]
+        blocks = [{"type": "tool_result", "tool_use_id": r.id, "content": r.text} for r in results]
         return [{"role": "user", "content": blocks}] if blocks else []
 
     def assemble(self, events: Sequence[dict[str, Any]]) -> Any:
@@ -113,7 +116,7 @@ class Messages(Dialect):
             match block.get("type"):
                 case "tool_use":
                     call = next(remaining)
-                    fields = {"id": _id(call.id), "name": call.name, "input": json.loads(call.arguments)}
+                    fields = {"id": call.id, "name": call.name, "input": json.loads(call.arguments)}
                     blocks.append({"type": "tool_use", **fields})
                 case "text" if as_text(block.get("text")).strip():
                     blocks.append({"type": "text", "text": as_text(block["text"])})
@@ -125,10 +128,6 @@ class Messages(Dialect):
         if not blocks or blocks[-1]["type"] not in ("text", "tool_use"):
             blocks.append({"type": "text", "text": NO_REPLY})
         return {"role": "assistant", "content": blocks}
-
-
-def _id(call_id: str) -> str:
-    return re.sub(r"[^A-Za-z0-9_-]", lambda match: f"-{ord(match[0]):x}-", call_id)
 
 
 def _tokens(usage: Any) -> Tokens | None:

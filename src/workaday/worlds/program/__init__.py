@@ -1,0 +1,1 @@
+"""The `program` world: 45 days leading a cooling-plate programme."""

@@ -1,0 +1,1 @@
+"""The generator: three years of records, drawn from the seed."""

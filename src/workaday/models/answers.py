@@ -39,7 +39,7 @@ def failure(complaint: Complaint, origin: str, quote: Callable[[str], str]) -> M
     message = as_object(error).get("message")
     words = quote(message if isinstance(message, str) else whole)
     kind = classify(complaint.status, whole)
-    return kind(f"{origin} answered {complaint.status}" + (f": {words}" if words else ""))
+    return kind(f"{origin} answered {complaint.status}" + (f": {words}" if words else ""), complaint.status)
 
 
 def _parse(text: str) -> Any:

@@ -6,6 +6,11 @@ import re
 class ModelFailure(Exception):
     """The message names the cause, and holds no key or password."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        """Of the server's answer, if it was a complaint."""
+
 
 class Suspended(Exception):
     """The request was not made. Its episode stays open, and the same command goes on with it later."""
@@ -21,6 +26,10 @@ class Deferred(Suspended):
 
 class Misconfigured(ModelFailure):
     """The operator's: the address, the key or the model's name is wrong."""
+
+
+class Unpriced(Misconfigured):
+    """The model's price is unknown, and a limit on cost needs it."""
 
 
 class Unavailable(ModelFailure):
@@ -55,6 +64,8 @@ class Complaint(Exception):
         self.status = status
 
 
+OUT_OF_CREDIT = re.compile(r"insufficient_quota|credit balance is too low")
+
 # Servers agree on neither status nor code, so their words decide. Garbled is first: it quotes the model.
 _SIGNS: dict[type[ModelFailure], str] = {
     Garbled: r"failed to parse input at pos|error parsing tool call|tool_use_failed|output_parse_failed"
@@ -70,7 +81,7 @@ _SIGNS: dict[type[ModelFailure], str] = {
 
 def classify(status: int, complaint: str) -> type[ModelFailure]:
     """What a server's error means."""
-    if re.search(r"insufficient_quota|credit balance is too low", complaint):  # waiting does not help
+    if OUT_OF_CREDIT.search(complaint):  # waiting does not help
         return Misconfigured
     if status in (408, 409, 429):
         return RateLimited if status == 429 else Unavailable

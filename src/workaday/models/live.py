@@ -123,7 +123,7 @@ class LiveClient:
             if isinstance(failure, Unavailable):
                 raise _TryAgain(failure, retry_after(response.headers)) from None
             if isinstance(failure, Misconfigured) and model in self._have_answered:
-                raise Rejected(str(failure)) from None
+                raise Rejected(str(failure), failure.status) from None
             if not isinstance(failure, Garbled):
                 raise failure from None
             return answers.unparsed()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from workaday.models.failures import Misconfigured
+from workaday.models.failures import Unpriced
 from workaday.models.model import Model
 from workaday.models.turns import Tokens
 
@@ -30,7 +30,7 @@ class Prices:
 
     def insist(self, model: Model) -> None:
         if self.required and not self.knows(model):
-            raise Misconfigured(
+            raise Unpriced(
                 f"The price of {model} is unknown, so a limit on cost cannot be kept. "
                 f"Give --price {model}=INPUT,OUTPUT in dollars for a million tokens, or leave the limit out."
             )

@@ -16,10 +16,10 @@ from workaday.models.ledger import Payer
 from workaday.models.model import Model
 from workaday.models.transcript import Line, Transcript, Usage
 from workaday.models.turns import ToolCall, ToolResult
+from workaday.serve.briefing import retold
 
 SYSTEM_PROMPT = "You act only by calling the tools."
 REMINDER = "You act only by calling the tools, and that reply made no call. Call a tool to go on."
-UNRECALLED = "Your last calls and their replies, which this conversation has lost, were:"
 NO_CALLS_WARNING = (
     "The model ended an episode without one tool call. If it always does, the server may be "
     "ignoring the tools or returning calls as text: check its chat template and its tool parser."
@@ -61,7 +61,7 @@ class ChatAgent:
                 if episode.done:
                     return
                 if taken:
-                    conversation.add_text(_retold(taken))
+                    conversation.add_text(retold(taken))
                     taken.clear()
                 body = conversation.request_body()
                 turn = conversation.add_turn(await client.complete(self._model, dialect, body, payer))
@@ -92,9 +92,3 @@ def _reply(episode: Episode, call: ToolCall, taken: deque[Step]) -> str:
     if taken:
         return taken.popleft().text
     return episode.call_json(call.name, call.arguments.encode(errors="surrogatepass")).text
-
-
-def _retold(steps: Sequence[Step]) -> str:
-    """For steps that outlived their turns, as when a power cut takes the end of the transcript."""
-    told = [f"{step.tool} {msgspec.json.encode(step.args).decode()}\n{step.text}" for step in steps]
-    return "\n\n".join([UNRECALLED, *told])

@@ -16,11 +16,10 @@ import uvloop
 
 from workaday.kernel import Episode
 from workaday.serve import wa
-from workaday.serve.briefing import briefing
+from workaday.serve.briefing import HOW_TO_ACT, briefing
 from workaday.serve.host import Caller, Host, Keeper
 from workaday.serve.lines import STOP_SIGNALS, interrupt, listen, serve_pipes
 
-HOW_TO_ACT = "You act only through the command `./wa`. Start with `./wa help`."
 HOW_TO_END = "Ctrl-C here ends the episode and grades it as it stands."
 
 
@@ -98,14 +97,18 @@ def _directions(address: str, token: str, desk: Path | None) -> str:
     )
 
 
+def wa_client(python: str | Path, address: str, token: str) -> list[tuple[str, int, str]]:
+    """The name, mode and text of each file that `wa` needs. They go in one folder."""
+    # With no site packages: quick to start, and it cannot import Workaday.
+    program = f"#!{python} -SI\n{Path(wa.__file__).read_text()}"
+    return [("wa", 0o755, program), (".wa", 0o600, f"{address}\n{token}\n")]
+
+
 def _furnish(desk: Path, episode: Episode, address: str, token: str) -> None:
-    # The real interpreter, with no site packages: quick to start, and it cannot import Workaday.
-    client = f"#!{Path(sys.executable).resolve()} -SI\n{Path(wa.__file__).read_text()}"
     desk.mkdir(parents=True, exist_ok=True)
     for name, mode, text in (
-        ("BRIEF.md", 0o644, f"{briefing(episode)}\n\n{HOW_TO_ACT}\n"),
-        ("wa", 0o755, client),
-        (".wa", 0o600, f"{address}\n{token}\n"),
+        ("BRIEF.md", 0o644, f"{briefing(episode)}\n\n{HOW_TO_ACT.format(wa='./wa')}\n"),
+        *wa_client(Path(sys.executable).resolve(), address, token),
     ):
         # Always a new file: an earlier player may have left a link here to one of the operator's.
         (desk / name).unlink(missing_ok=True)

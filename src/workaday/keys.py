@@ -25,7 +25,11 @@ def chosen_key(option: str | None) -> Key | None:
 
 
 def find_key(option: str | None = None) -> Key:
-    return chosen_key(option) or _stored_key(platformdirs.user_config_path("workaday") / "key.json")
+    return chosen_key(option) or _stored_key(key_file())
+
+
+def key_file() -> Path:
+    return platformdirs.user_config_path("workaday") / "key.json"
 
 
 def _stored_key(path: Path) -> Key:

@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 
 import msgspec
 
-from workaday.kernel import Episode, WorkadayError, World
+from workaday.kernel import Episode, Key, WorkadayError, World
 from workaday.models.client import Client
 from workaday.models.endpoint import PROVIDERS
 from workaday.models.ledger import Payer
@@ -14,6 +14,7 @@ from workaday.models.model import Model, Options
 from workaday.models.transcript import Transcript, Usage
 
 PROGRAMS = {"claude-code": "anthropic", "codex": "openai"}  # with the provider whose API each speaks
+CAPS = ("memory_mib", "processes", "disk_mib", "output_mib")
 
 
 class Limits(msgspec.Struct, frozen=True):
@@ -42,6 +43,10 @@ class AgentSettings(msgspec.Struct, frozen=True, kw_only=True):
     """This field and those after it are for a sandboxed agent."""
     via: Literal["wa", "mcp"] | None = None
     mounts: tuple[Path, ...] = ()
+    caps: dict[str, int] = {}
+    """The sandbox's, where they are not the defaults, by their names in `CAPS`."""
+    world_key: Key | None = None
+    """To be kept out of the sandbox."""
 
     @property
     def kind(self) -> Literal["policy", "model", "sandboxed"]:
@@ -77,8 +82,12 @@ class Agent(Protocol):
 
 def make_agent(settings: AgentSettings, world: type[World], out: Path) -> Agent:
     """This makes no request and writes nothing. `out` is the run folder."""
-    if settings.kind != "sandboxed" and (settings.model or settings.via or settings.mounts):
-        raise WorkadayError("--model, --via and --mount are for claude-code, codex and cmd: agents.")
+    if settings.kind == "sandboxed":
+        from workaday.agents.sandboxed.agent import SandboxedAgent
+
+        return SandboxedAgent(settings, world, out)
+    if settings.model or settings.via or settings.mounts or settings.caps:
+        raise WorkadayError("--model, --via, --mount and --cap are for claude-code, codex and cmd: agents.")
     if settings.kind == "policy":
         from workaday.agents.scripted import ScriptedAgent
 

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from workaday.cli import hosting, judging, reading, run, running
+from workaday.cli import doctor, hosting, judging, reading, run, running
 
 app = typer.Typer(
     help="Real jobs for AI agents in sealed, seeded worlds, with rewards that have been tested.",
@@ -23,6 +23,7 @@ app.command()(reading.report)
 app.command()(reading.replay)
 app.command()(judging.regrade)
 app.command()(judging.rule)
+app.command()(doctor.doctor)
 
 
 @app.callback()

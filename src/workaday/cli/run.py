@@ -1,5 +1,6 @@
 """The `run` command."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -65,11 +66,18 @@ def run(
         typer.Option(metavar="PROVIDER/MODEL", help="The one model that a sandboxed agent may use."),
     ] = None,
     via: Annotated[
-        Literal["wa", "mcp"] | None, typer.Option(help="How a sandboxed agent reaches the world.")
+        Literal["wa", "mcp"] | None,
+        typer.Option(help="How a sandboxed agent reaches the world. Default: wa."),
     ] = None,
     mount: Annotated[
         list[Path] | None,
         typer.Option(metavar="PATH", exists=True, help="Show this read-only in the sandbox. Repeatable."),
+    ] = None,
+    cap: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=N", help="The sandbox's memory_mib, processes, disk_mib or output_mib. Repeatable."
+        ),
     ] = None,
     read_batch: access.ReadBatch = None,
     write_batch: access.WriteBatch = None,
@@ -90,6 +98,7 @@ def run(
     if len(numbers) * attempts * (1 + twins) > MAX_SEEDS:
         raise typer.BadParameter(f"that is over the limit of {MAX_SEEDS:,} episodes", param_hint="--attempts")
     found = load_world(world)
+    world_key = find_key(key)
     settings = AgentSettings(
         name=agent,
         base_url=base_url,
@@ -102,11 +111,13 @@ def run(
         model=model,
         via=via,
         mounts=tuple(mount or ()),
+        caps=dict(map(_parse_cap, cap or ())),
+        world_key=world_key,
     )
     plan = runner.Plan(
         world=found,
         agent=settings,
-        key=find_key(key),
+        key=world_key,
         seeds=numbers,
         brief=brief,
         attempts=attempts,
@@ -138,6 +149,17 @@ def run(
         print(f"{len(unscored)} of {len(summary.rows)} episodes have no score. Run again with seeds {named}.")
     if unscored or summary.unfinished:
         raise typer.Exit(1)
+
+
+def _parse_cap(text: str) -> tuple[str, int]:
+    from workaday.agents.base import CAPS
+
+    name, _, amount = text.partition("=")
+    if name not in CAPS or not re.fullmatch(r"[1-9][0-9]{0,8}", amount):
+        raise typer.BadParameter(
+            f"write NAME=N, with a whole number above 0 for one of {', '.join(CAPS)}", param_hint="--cap"
+        )
+    return name, int(amount)
 
 
 def _parse_extra_body(text: str) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from workaday.sandbox.box import BIN, HOME, PATH, WORK, Box, Caps, Exit, File, S
 from workaday.sandbox.copies import copies_of
 from workaday.sandbox.interpreter import python_inside
 from workaday.sandbox.running import problem, run
+from workaday.sandbox.view import trees_shown
 
 __all__ = [
     "BIN",
@@ -19,4 +20,5 @@ __all__ = [
     "problem",
     "python_inside",
     "run",
+    "trees_shown",
 ]

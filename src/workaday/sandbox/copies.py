@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from workaday.sandbox.view import always_shown
+from workaday.sandbox.view import trees_shown
 
 
 def copies_of(package: str, mounts: Iterable[Path] = ()) -> list[Path]:
@@ -17,7 +17,7 @@ def copies_of(package: str, mounts: Iterable[Path] = ()) -> list[Path]:
     It walks those trees, which can take seconds: call it once for a run, not once for an episode.
     """
     found = set(_installed(package))
-    for tree in {*always_shown().values(), *(mount.resolve() for mount in mounts)}:
+    for tree in trees_shown(mounts):
         found.update(_search(tree, package))
         # A mount may itself be a part of a copy, or of a checkout.
         found.update(path for path in (tree, *tree.parents) if _is_copy(path, package))

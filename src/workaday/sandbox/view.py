@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,11 @@ def always_shown() -> dict[Path, Path]:
     folders = [path for path in map(Path, SYSTEM_FOLDERS) if not path.is_symlink()]
     paths = [*folders, *map(Path, ETC_PARTS), *python_parts()]
     return {path: path.resolve() for path in paths if path.exists()}
+
+
+def trees_shown(mounts: Iterable[Path]) -> set[Path]:
+    """Where on the host to look for things to hide."""
+    return {*always_shown().values(), *(mount.resolve() for mount in mounts)}
 
 
 def view_of(box: Box) -> View:

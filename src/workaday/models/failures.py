@@ -6,7 +6,7 @@ import re
 class ModelFailure(Exception):
     """The message names the cause, and holds no key or password."""
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    def __init__(self, message: str = "", status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
         """Of the server's answer, if it was a complaint."""

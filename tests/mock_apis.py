@@ -196,8 +196,14 @@ class Responses:
                         "content": [{"type": kind, name: message[field]}],
                     }
                 )
-        for call_id, name, arguments in made:
-            items.append({"type": "function_call", "call_id": call_id, "name": name, "arguments": arguments})
+        for (call_id, name, arguments), entry in zip(made, message.get("tool_calls") or [], strict=True):
+            item = {"type": "function_call", "call_id": call_id, "name": name, "arguments": arguments}
+            match entry:  # the two kinds of call that Codex has beside the plain one
+                case {"type": "custom"}:
+                    item = {"type": "custom_tool_call", "call_id": call_id, "name": name, "input": arguments}
+                case {"namespace": namespace}:
+                    item["namespace"] = namespace
+            items.append(item)
         reason = {"length": "max_output_tokens", "content_filter": "content_filter"}.get(finish_reason)
         sent, written = usage["prompt_tokens"], usage["completion_tokens"]
         return {

@@ -1,6 +1,7 @@
 """What the tests of runs with a model share."""
 
 import json
+import shlex
 import subprocess
 import sys
 from contextlib import nullcontext
@@ -75,6 +76,16 @@ def oracle_calls(seed: int = 1) -> list[dict[str, Any]]:
     world = load_world("leak")
     steps = rehearse(world, start(seed).header, world.policy("oracle").script)
     return [call(step.tool, json.dumps(step.args), id=f"step{n}") for n, step in enumerate(steps)]
+
+
+def wa_lines(steps):
+    """A shell script that makes these calls."""
+
+    def words(name, arguments):
+        values = json.loads(arguments).items()
+        return ["wa", name, *(f"--{k}={v if isinstance(v, str) else json.dumps(v)}" for k, v in values)]
+
+    return "\n".join(shlex.join(words(**step["function"])) for step in steps)
 
 
 def oracle(calls_a_turn: int) -> Script:

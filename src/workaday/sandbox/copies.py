@@ -10,15 +10,24 @@ from pathlib import Path
 
 from workaday.sandbox.view import trees_shown
 
+Listing = list[tuple[str, list[str], list[str]]]  # as `os.walk` gives it
+Survey = dict[Path, Listing]
 
-def copies_of(package: str, mounts: Iterable[Path] = ()) -> list[Path]:
-    """The copy that this Python imports, and any in /usr or the mounts, with their checkouts.
 
-    It walks those trees, which can take seconds: call it once for a run, not once for an episode.
-    """
+def survey(mounts: Iterable[Path] = ()) -> Survey:
+    """What each tree that a sandbox shows holds. It can take seconds: make one for a run, not an episode."""
+    return {tree: _listing(tree) for tree in trees_shown(mounts)}
+
+
+def _listing(tree: Path) -> Listing:
+    return list(os.walk(tree))
+
+
+def copies_of(package: str, mounts: Iterable[Path] | Survey = ()) -> list[Path]:
+    """The copy that this Python imports, and any in /usr or the mounts, with their checkouts."""
     found = set(_installed(package))
-    for tree in trees_shown(mounts):
-        found.update(_search(tree, package))
+    for tree, listing in (mounts if isinstance(mounts, dict) else survey(mounts)).items():
+        found.update(_search(listing, package))
         # A mount may itself be a part of a copy, or of a checkout.
         found.update(path for path in (tree, *tree.parents) if _is_copy(path, package))
         found.update(_checkouts_around(tree, package))
@@ -40,9 +49,9 @@ def _installed(package: str) -> Iterator[Path]:
                 break
 
 
-def _search(tree: Path, package: str) -> Iterator[Path]:
+def _search(listing: Listing, package: str) -> Iterator[Path]:
     first_word = _canonical(package).partition("_")[0]
-    for folder, folders, files in os.walk(tree):
+    for folder, folders, files in listing:
         if "pyproject.toml" in files:
             yield from _checkouts_around(Path(folder), package)
         named = (Path(folder, name) for name in (*folders, *files) if name.lower().startswith(first_word))

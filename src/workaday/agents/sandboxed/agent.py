@@ -77,7 +77,8 @@ class SandboxedAgent:
             await self._rehearse()
             await self._upstream.probe(client)
             return
-        status, said = await try_out(self._bare_box(self._program.check()))
+        stand_in = {} if self._settings.via == "mcp" else {f"{sandbox.BIN}/wa": sandbox.File(b"", True)}
+        status, said = await try_out(replace(self._bare_box(self._program.check()), files=stand_in))
         if status:
             raise _cannot_run(said)
         try:

@@ -71,5 +71,5 @@ def _is_models(message: Any) -> bool:
 def _shared_fields(request: dict[str, Any], messages: list[dict[str, Any]]) -> dict[str, Any]:
     # Codex gives its newer models their tools as an item of the conversation.
     tools = [tool for holder in (request, *messages) for tool in as_objects(holder.get("tools"))]
-    prompts = {name: request[name] for name in ("system", "instructions") if name in request}
+    prompts: dict[str, Any] = {name: request[name] for name in ("system", "instructions") if name in request}
     return {"model": request["model"], "tools": tools, **prompts}

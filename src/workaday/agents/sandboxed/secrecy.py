@@ -53,12 +53,13 @@ def refuse_secrets_in(command: str, secrets: dict[str, str]) -> None:
 def find_secluded(
     world: type[World], out: Path, mounts: Sequence[Path], install: Collection[Path], secrets: dict[str, str]
 ) -> Secluded:
-    """`mounts` are the operator's, and `install` the program's own. It takes seconds, so call it once."""
-    hidden = {out, key_file().parent, *_run_folders_and_keys(mounts)}
+    """`mounts` are the operator's, resolved, and `install` is the program's own. It can take seconds."""
+    survey = sandbox.survey(mounts)
+    hidden = {out, key_file().parent, *_run_folders_and_keys(survey)}
     for package in {"workaday", world.__module__.partition(".")[0]}:
-        hidden.update(sandbox.copies_of(package, mounts))
+        hidden.update(sandbox.copies_of(package, survey))
     hidden = {path.resolve() for path in hidden}
-    for path, name in _files_with_secrets(mounts, hidden, secrets):
+    for path, name in _with_secrets(list(_mounted_files(survey, mounts, hidden)), secrets):
         logging.getLogger(__name__).warning(f"{path} holds {name}, so the agent cannot open it.")
         hidden.add(path)
 
@@ -79,41 +80,39 @@ def _homes() -> Iterator[Path]:
             yield Path(user.pw_dir)
 
 
-def _run_folders_and_keys(mounts: Sequence[Path]) -> Iterator[Path]:
-    key_place = key_file().parts[-2:]
-    trees = sandbox.trees_shown(mounts)
-    for tree in trees:
+def _run_folders_and_keys(survey: sandbox.Survey) -> Iterator[Path]:
+    *_, key_folder, key_name = key_file().parts
+    for tree, listing in survey.items():
         yield from filter(_is_run_folder, tree.parents)
-        for name, folders, files in os.walk(tree):
-            if key_place[1] in files and Path(name).name == key_place[0]:
+        for name, _folders, files in listing:
+            if key_name in files and Path(name).name == key_folder:
                 yield Path(name)
             elif "run.json" in files and _is_run_folder(folder := Path(name)):
-                folders.clear()
                 yield folder
-                # So that a run which begins beside it later is hidden too.
-                if folder.parent.is_relative_to(tree) and folder.parent not in trees:
-                    yield from [folder.parent] * all(map(_is_run_folder, folder.parent.iterdir()))
+                # A folder that holds only runs is hidden whole, so one that begins there later never shows.
+                is_inside = folder != tree and folder.parent not in survey
+                if is_inside and all(map(_is_run_folder, folder.parent.iterdir())):
+                    yield folder.parent
 
 
 def _is_run_folder(folder: Path) -> bool:
     return all(os.access(folder / name, os.F_OK) for name in ("run.json", "episodes"))
 
 
-def _files_with_secrets(
-    mounts: Sequence[Path], hidden: set[Path], secrets: dict[str, str]
-) -> list[tuple[Path, str]]:
+def _mounted_files(survey: sandbox.Survey, mounts: Sequence[Path], hidden: set[Path]) -> Iterator[Path]:
+    for mount in mounts:
+        yield mount
+        for name, _folders, files in survey[mount]:
+            folder = Path(name)
+            if hidden.isdisjoint([folder, *folder.parents]):
+                yield from (folder / file for file in files)
+
+
+def _with_secrets(paths: Sequence[Path], secrets: dict[str, str]) -> Iterator[tuple[Path, str]]:
     sought = {os.fsencode(secret): name for secret, name in secrets.items() if len(secret) >= SHORT_SECRET}
-    found = []
-    for path in (path for mount in mounts if sought for path in _files_under(mount.resolve(), hidden)):
+    for path in paths if sought else ():
         with suppress(OSError):
             if path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_SEARCHED_BYTES:
                 content = path.read_bytes()
-                found += [(path, name) for secret, name in sought.items() if secret in content][:1]
-    return found
-
-
-def _files_under(tree: Path, hidden: set[Path]) -> Iterator[Path]:
-    yield tree
-    for folder, folders, files in os.walk(tree):
-        folders[:] = [name for name in folders if Path(folder, name) not in hidden]
-        yield from (Path(folder, name) for name in files)
+                if name := next((name for secret, name in sought.items() if secret in content), None):
+                    yield path, name

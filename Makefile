@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bubblewrap lint wheel-check certify bench
+.PHONY: demo test bubblewrap lint wheel-check certify bench interop
 
 demo: .venv/.runtime
 	$(BIN)/workaday demo
@@ -31,6 +31,9 @@ certify: .venv/.runtime
 
 bench:
 	PYTHON=$(PYTHON) sh benchmarks/run.sh
+
+interop: .venv/.dev bubblewrap
+	sh interop/run.sh
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Workaday needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -14,6 +14,7 @@ from model_runs import (
     CHAT,
     CUT_OFF,
     LOOK,
+    MISTAKES,
     in_order,
     journals,
     lines,
@@ -65,7 +66,7 @@ def test_a_model_that_makes_the_oracles_calls_scores_one(tmp_path: Path) -> None
 
 def test_concurrency_and_rate_limits_change_no_journal(tmp_path: Path) -> None:
     script = oracle(calls_a_turn=10)
-    all_started = threading.Barrier(4, timeout=60)
+    all_started = threading.Barrier(64, timeout=60)
     limited = set()
 
     def busy(request: Request) -> Response:
@@ -77,11 +78,11 @@ def test_concurrency_and_rate_limits_change_no_journal(tmp_path: Path) -> None:
         return script(request)
 
     with mock_model(script) as server:
-        run(tmp_path / "serial", server.url, "--jobs", "1", seeds="1-4")
+        run(tmp_path / "serial", server.url, "--jobs", "1", seeds="1-64")
     with mock_model(busy) as server:
-        run(tmp_path / "parallel", server.url, "--jobs", "4", seeds="1-4")
+        run(tmp_path / "parallel", server.url, "--jobs", "64", seeds="1-64")
     assert rows(tmp_path / "parallel")[0]["reward"] == 1.0
-    assert limited and len(journals(tmp_path / "parallel")) == 4
+    assert limited and len(journals(tmp_path / "parallel")) == 64
     assert journals(tmp_path / "serial") == journals(tmp_path / "parallel")
 
 
@@ -117,37 +118,13 @@ def test_each_ending_is_kept_apart_and_only_errors_are_tried_again(tmp_path: Pat
 
 
 def test_malformed_calls_are_refused_and_scored(tmp_path: Path) -> None:
-    mistakes = [
-        call("wait", '{"minutes": '),
-        call("wait", ""),
-        call("wait", None),
-        call("wait", "[1]"),
-        call("wait", 7),
-        call("wait", '{"minutes": NaN}'),
-        call("wait", {"minutes": float("inf")}),
-        call("wait", '{"minutes": 1e999}'),
-        call("look", '{"at": 1' + "0" * 400 + "}"),
-        call("look", '{"at": ' + "[" * 300 + "]" * 300 + "}"),
-        call("look", "[" * 100_000),
-        call("look", '{"at": "\ud800"}'),
-        call("look", '{"at": "\\ud800"}'),
-        call("look", '{"\udc00": 1}'),
-        call("look", {"at": "\ud800"}),
-        call("no such\0tool" * 20),
-        call("\ud800", id="\ud800"),
-        call(None, id=None),
-        call(["look"], id=3),
-        {"function": "look"},
-        {},
-        None,
-    ]
-    script = in_turn(calls(*mistakes, content="\udfff"), says(tool_calls="look"), LOOK, CHAT)
+    script = in_turn(calls(*MISTAKES, content="\udfff"), says(tool_calls="look"), LOOK, CHAT)
     with mock_model(script) as server:
         assert run(tmp_path, server.url).returncode == 0
     [row] = rows(tmp_path)
     assert row["outcome"] == "finished" and row["reward"] is not None
     steps = lines(tmp_path / "episodes" / f"{row['episode']}.jsonl")[1:-1]
-    assert [step["ok"] for step in steps] == [False] * (len(mistakes) + 1) + [True]
+    assert [step["ok"] for step in steps] == [False] * (len(MISTAKES) + 1) + [True]
     assert steps[0]["args"] == '{"minutes": '
     assert lines(tmp_path / "transcripts" / f"{row['episode']}.jsonl")[-1]["message"]["role"] == "assistant"
     assert workaday("replay", tmp_path).returncode == 0

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Iterable, Sequence
 from typing import TypeVar
 
 from workaday.judges import prompt
-from workaday.judges.examples import Labelled
+from workaday.judges.examples import Reference
 from workaday.judges.verdicts import NoVerdict, Verdict, Verdicts
 from workaday.kernel import Question, WorkadayError
 from workaday.models.batch import BatchClient
@@ -21,11 +21,12 @@ T = TypeVar("T")
 
 BATCH_QUESTIONS = 96  # asked live, this many share one round of references
 TRIES = 3
+UNANSWERED = "the batch has no answer to it"
 
 
 class Panel:
     def __init__(
-        self, judges: Sequence[Model], references: Sequence[Labelled], client: Client, verdicts: Verdicts
+        self, judges: Sequence[Model], references: Sequence[Reference], client: Client, verdicts: Verdicts
     ) -> None:
         self._judges = [_Judge(model, references, client, verdicts) for model in judges]
 
@@ -40,7 +41,7 @@ class Panel:
 
 class _Judge:
     def __init__(
-        self, model: Model, references: Sequence[Labelled], client: Client, verdicts: Verdicts
+        self, model: Model, references: Sequence[Reference], client: Client, verdicts: Verdicts
     ) -> None:
         self._model, self._name = model, str(model)
         self._dialect = DIALECTS[model.api() if client.is_live else "chat"]
@@ -58,13 +59,10 @@ class _Judge:
         async with self._turns["references"]:
             if self._room > 0:
                 return
-            try:
-                misses = await _together(map(self._miss, self._references))
-                self._rejection = next(filter(None, misses), None)
-                if self._rejection:
-                    logging.getLogger(__name__).warning("A batch is rejected: %s", self._rejection)
-            except Deferred:
-                self._rejection = "its references have no answers"
+            misses = await _together(map(self._miss, self._references))
+            self._rejection = next(filter(None, misses), None)
+            if self._rejection and not all(str(miss).endswith(UNANSWERED) for miss in misses):
+                logging.getLogger(__name__).warning("A batch is rejected: %s.", self._rejection)
             self._room = BATCH_QUESTIONS if self._client.is_live else float("inf")
 
     async def hear(self, question: Question, episode: str | None) -> str | None:
@@ -102,12 +100,14 @@ class _Judge:
         self._verdicts.add(Verdict(*key, False, reason))
         return None
 
-    async def _miss(self, reference: Labelled) -> str | None:
+    async def _miss(self, reference: Reference) -> str | None:
         """What is wrong with the judge's answer to a reference, if anything is."""
-        said = f"the judge {self._name} missed the reference {reference.example.name}"
+        said = f"the judge {self._name} missed the reference {reference.name}"
         for _ in range(TRIES if self._client.is_live else 1):
             try:
                 answer = await self._ask(reference.question, Payer("judge"))
+            except Deferred:
+                return f"{said}: {UNANSWERED}"
             except Misconfigured as failure:
                 raise WorkadayError(
                     f"The judge {self._name}: {failure}\nCheck its name, its server and its API key."

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import started
+from commands import started, workaday
 from mock_apis import INPUT_TOKENS, OUTPUT_TOKENS
 from mock_model import call, calls, fails, mock_model
 from model_runs import API_KEY, CHAT, lines, oracle_calls, rows, run, run_words, wa_lines
@@ -132,7 +132,7 @@ def test_a_providers_faults_change_no_reward(tmp_path, cli, via):
 
 @each_way
 @each_cli
-def test_a_killed_run_goes_on(tmp_path, cli, via):
+def test_a_killed_run_goes_on(tmp_path, tmp_path_factory, cli, via):
     reached, killed = threading.Event(), threading.Event()
 
     def stalling(request):
@@ -152,6 +152,10 @@ def test_a_killed_run_goes_on(tmp_path, cli, via):
     assert (row["reward"], row["steps"]) == (1, len(oracle_calls()))
     assert (row["usage"]["restarts"], row["usage"]["turns"]) == (1, 2 + len(server.requests))
     assert f"cut off after {taken} step(s)" in json.dumps(server.requests[0].messages)
+    workaday("export", "atif", tmp_path, "--out", exported := tmp_path_factory.mktemp("atif"))
+    [trajectory] = exported.iterdir()
+    steps = json.loads(trajectory.read_text())["steps"]
+    assert sum(step["source"] == "agent" for step in steps) == row["usage"]["turns"]
 
 
 @each_cli

@@ -1,1 +1,1 @@
-"""Workaday's speed beside OpenEnv's. Run it with `make bench`; docs/performance.md has the method."""
+"""Workaday's speed beside OpenEnv's and Inspect's. Run `make bench`; docs/performance.md has the method."""

@@ -1,4 +1,4 @@
-"""Runs the rounds and prints the report. run.sh starts this, and passes on --rounds and --seconds."""
+"""Runs the rounds and prints the report. run.sh starts this, and passes on its arguments."""
 
 import argparse
 import os
@@ -6,26 +6,35 @@ import platform
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
 import psutil
 
-from benchmarks import leak, table
-from benchmarks.rounds import measure_round
+from benchmarks import leak, table, turns
+from benchmarks.rounds import SLACK_SECONDS, alarm, measure_round
 
-PEER_VERSION = "from importlib.metadata import version; print(version('openenv'))"
+T = TypeVar("T")
+
+PRINT_VERSION = "import sys, importlib.metadata; print(importlib.metadata.version(sys.argv[1]))"
+SERVER_ROUNDS, RUNNER_ROUNDS = 5, 3
 
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="sh benchmarks/run.sh")
-    parser.add_argument("--rounds", type=int, default=5, help="how often to measure everything")
+    parser.add_argument("part", nargs="?", choices=["server", "runner"], help="measure only this; goes first")
+    parser.add_argument(
+        "--rounds", type=int, help=f"default: {SERVER_ROUNDS} for the server, {RUNNER_ROUNDS} for the runner"
+    )
     parser.add_argument("--seconds", type=float, default=1.5, help="how long to time each counter load")
     parser.add_argument("--scratch", type=Path, required=True, help=argparse.SUPPRESS)
-    parser.add_argument("--peer-python", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--openenv-python", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--inspect-python", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--isolated", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.rounds < 1 or not 0.1 <= options.seconds <= 60:
+    if (options.rounds is not None and options.rounds < 1) or not 0.1 <= options.seconds <= 60:
         parser.error("--rounds must be at least 1, and --seconds from 0.1 to 60")
     return options
 
@@ -36,29 +45,55 @@ def processor() -> str:
     return named[1] if named else platform.machine()
 
 
-def conditions(options: argparse.Namespace) -> str:
-    peer_version = subprocess.check_output([options.peer_python, "-c", PEER_VERSION], text=True).strip()
+def installed_version(python: Path, package: str) -> str:
+    return subprocess.check_output([python, "-c", PRINT_VERSION, package], text=True).strip()
+
+
+def conditions(options: argparse.Namespace, peer: str, rounds: int) -> str:
     network = "In a loopback-only network namespace" if options.isolated else "With no network namespace"
     return (
         f"{processor()}, {os.cpu_count()} cores, {psutil.virtual_memory().total / 2**30:.0f} GiB, "
         f"{platform.system()}, {platform.python_implementation()} {platform.python_version()}. "
-        f"Workaday {version('workaday')}, OpenEnv {peer_version}.\n"
+        f"Workaday {version('workaday')}, {peer}.\n"
         f"{network}; load average {os.getloadavg()[0]:.1f} at the start. "
-        f"Medians of {options.rounds} rounds, with the lowest and highest."
+        f"Medians of {rounds} rounds, with the lowest and highest."
     )
+
+
+def repeat(measure: Callable[[], T], rounds: int) -> list[T]:
+    figures = []
+    for number in range(1, rounds + 1):
+        print(f"Round {number} of {rounds}", file=sys.stderr)
+        figures.append(measure())
+    return figures
+
+
+def server_report(options: argparse.Namespace) -> str:
+    python, rounds = options.openenv_python, options.rounds or SERVER_ROUNDS
+    heading = conditions(options, f"OpenEnv {installed_version(python, 'openenv')}", rounds)
+    oracle_steps = leak.oracle_steps()
+    print("The server: warming the file cache", file=sys.stderr)
+    measure_round(options.scratch, python, 0.1, oracle_steps)
+    figures = repeat(lambda: measure_round(options.scratch, python, options.seconds, oracle_steps), rounds)
+    return f"{heading}\n\n{table.markdown(table.SERVER_ROWS, figures)}"
+
+
+def runner_report(options: argparse.Namespace) -> str:
+    python, rounds = options.inspect_python, options.rounds or RUNNER_ROUNDS
+    heading = conditions(options, f"Inspect {installed_version(python, 'inspect-ai')}", rounds)
+    leak_work = turns.leak_workload(leak.oracle_steps())
+    print("The runner: warming the file cache", file=sys.stderr)
+    with alarm(SLACK_SECONDS * rounds):
+        turns.warm_up(options.scratch, python)
+        figures = repeat(lambda: turns.measure_turns(options.scratch, python, leak_work), rounds)
+    return f"{heading}\n\n{table.markdown(table.RUNNER_ROWS, figures)}"
 
 
 def main() -> None:
     options = parse_options()
-    heading = conditions(options)
-    oracle_steps = leak.oracle_steps()
-    print("Warming the file cache", file=sys.stderr)
-    measure_round(options.scratch, options.peer_python, 0.1, oracle_steps)
-    rounds = []
-    for number in range(1, options.rounds + 1):
-        print(f"Round {number} of {options.rounds}", file=sys.stderr)
-        rounds.append(measure_round(options.scratch, options.peer_python, options.seconds, oracle_steps))
-    print(f"{heading}\n\n{table.markdown(rounds)}")
+    for part, report in (("server", server_report), ("runner", runner_report)):
+        if options.part in (part, None):
+            print(report(options), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ class Round:
 def measure_round(
     scratch: Path, peer_python: Path, seconds: float, oracle_steps: Mapping[int, Sequence[Step]]
 ) -> Round:
-    with _alarm(SLACK_SECONDS + round(20 * seconds)):
+    with alarm(SLACK_SECONDS + round(20 * seconds)):
         unix, tcp = (_measure_pair(scratch, peer_python, transport, seconds) for transport in ("unix", "tcp"))
         with workaday_server(leak.WORLD, scratch, "unix") as server:
             served = leak.measure_served(server, oracle_steps)
@@ -69,11 +69,11 @@ def _measure_pair(scratch: Path, peer_python: Path, transport: Transport, second
 
 
 @contextmanager
-def _alarm(seconds: int) -> Iterator[None]:
+def alarm(seconds: int) -> Iterator[None]:
     """One limit on every wait inside, which costs the timed loops nothing."""
 
     def give_up(*_: object) -> None:
-        raise TimeoutError(f"A round took over {seconds} s, so something has hung.")
+        raise TimeoutError(f"Measuring took over {seconds} s, so something has hung.")
 
     signal.signal(signal.SIGALRM, give_up)
     signal.alarm(seconds)

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Sets up both sides and runs the benchmark. The table goes to standard output, and all else to standard error.
+# Sets up each side and runs the benchmark. The tables go to standard output, and all else to standard error.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -13,7 +13,8 @@ pip_install() {
 
 # Not editable: this measures the package as users get it. pip rebuilds a local folder every time.
 pip_install .venv-bench . ./benchmarks/counter psutil
-pip_install .venv-openenv -r benchmarks/openenv-requirements.txt
+[ "${1:-}" = runner ] || pip_install .venv-openenv -r benchmarks/openenv-requirements.txt
+[ "${1:-}" = server ] || pip_install .venv-inspect -r benchmarks/inspect-requirements.txt
 
 # Not in /tmp, which is often memory: the journals should go to a real disk.
 mkdir -p build
@@ -34,5 +35,5 @@ done
 $isolate env -i PATH="$PATH" HOME="$scratch" LANG=C.UTF-8 \
     DO_NOT_TRACK=1 OTEL_SDK_DISABLED=true GRADIO_ANALYTICS_ENABLED=False FASTMCP_CHECK_FOR_UPDATES=off \
     HF_HUB_DISABLE_TELEMETRY=1 HF_HUB_OFFLINE=1 \
-    .venv-bench/bin/python -m benchmarks --scratch "$scratch" --peer-python .venv-openenv/bin/python \
-    ${isolate:+--isolated} "$@"
+    .venv-bench/bin/python -m benchmarks --scratch "$scratch" ${isolate:+--isolated} \
+    --openenv-python .venv-openenv/bin/python --inspect-python .venv-inspect/bin/python "$@"

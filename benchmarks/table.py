@@ -7,6 +7,7 @@ from statistics import median
 
 from benchmarks.counting import CONCURRENT_EPISODES
 from benchmarks.rounds import Round
+from benchmarks.turns import LONG_TURNS, SHORT_TURNS, TurnFigures
 
 
 @dataclass(frozen=True)
@@ -29,19 +30,20 @@ class Target:
 
 @dataclass(frozen=True)
 class Row:
-    """`ours` and `baseline` are dotted paths into a `Round`."""
+    """`ours` and `baseline` are dotted paths into a round's figures."""
 
     label: str
     unit: Unit
     ours: str
     baseline: str | None = None
     target: Target | None = None
+    peer: str = "OpenEnv"
 
 
 RATE, MILLISECONDS, MICROSECONDS = Unit("", 1), Unit(" ms", 1e3), Unit(" µs", 1e6)
-FOUR_TIMES, A_TENTH = Target(4, is_floor=True), Target(0.1, is_floor=False)
+FOUR_TIMES = Target(4, is_floor=True)
+A_QUARTER, A_TENTH = Target(0.25, is_floor=False), Target(0.1, is_floor=False)
 MANY = f"{CONCURRENT_EPISODES} episodes"
-BARE_PYTHON = "commands.bare_python"
 
 
 def _beside_openenv(label: str, unit: Unit, figure: str, target: Target | None = None) -> list[Row]:
@@ -51,7 +53,15 @@ def _beside_openenv(label: str, unit: Unit, figure: str, target: Target | None =
     ]
 
 
-ROWS = [
+def _beside_bare_python(label: str, command: str) -> Row:
+    return Row(label, MILLISECONDS, f"commands.{command}", "commands.bare_python", peer="Bare Python")
+
+
+def _beside_inspect(label: str, figure: str, target: Target | None = None) -> Row:
+    return Row(f"Runner: {label}", MILLISECONDS, f"{figure}.workaday", f"{figure}.inspect", target, "Inspect")
+
+
+SERVER_ROWS = [
     *_beside_openenv(f"Counter: steps/s, {MANY}", RATE, "concurrent.steps_per_second", FOUR_TIMES),
     Row(
         f"Counter: steps/s, {MANY}, TCP, ours sharing one connection",
@@ -69,22 +79,31 @@ ROWS = [
     Row(f"`leak`: oracle calls/s, {MANY}", RATE, "leak.calls_per_second"),
     Row(f"`leak`: graded episodes/s, {MANY}", RATE, "leak.episodes_per_second"),
     Row("`leak`: a graded episode through `workaday.start`", MILLISECONDS, "api_episode_seconds"),
-    Row("One `wa` call, the desk's copy", MILLISECONDS, "commands.desk_wa", BARE_PYTHON),
-    Row("One `wa` call, the installed command", MILLISECONDS, "commands.installed_wa", BARE_PYTHON),
-    Row("`workaday --help`", MILLISECONDS, "commands.help", BARE_PYTHON),
+    _beside_bare_python("One `wa` call, the desk's copy", "desk_wa"),
+    _beside_bare_python("One `wa` call, the installed command", "installed_wa"),
+    _beside_bare_python("`workaday --help`", "help"),
+]
+
+RUNNER_ROWS = [
+    _beside_inspect(f"CPU per turn, {SHORT_TURNS} turns, Chat Completions", "chat_short", A_QUARTER),
+    _beside_inspect(f"CPU per turn, {LONG_TURNS} turns, Chat Completions", "chat_long", A_QUARTER),
+    _beside_inspect(f"CPU per turn, {SHORT_TURNS} turns, Responses, only ours streamed", "responses"),
+    _beside_inspect(f"CPU per turn, {SHORT_TURNS} turns, Messages, only ours streamed", "messages"),
+    _beside_inspect("launch to an episode's first request", "first_request"),
+    Row("Runner: CPU per turn, `leak`, Chat Completions", MILLISECONDS, "leak"),
 ]
 
 
-def markdown(rounds: Sequence[Round]) -> str:
+def markdown(rows: Sequence[Row], rounds: Sequence[Round | TurnFigures]) -> str:
     lines = [
         ["Measure", "Workaday", "Baseline", "Ratio", "Target"],
         ["---"] * 5,
-        *(_cells(row, rounds) for row in ROWS),
+        *(_cells(row, rounds) for row in rows),
     ]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _cells(row: Row, rounds: Sequence[Round]) -> list[str]:
+def _cells(row: Row, rounds: Sequence[Round | TurnFigures]) -> list[str]:
     ours = list(map(attrgetter(row.ours), rounds))
     if row.baseline is None:
         return [row.label, _summary(ours, row.unit), "", "", ""]
@@ -93,7 +112,7 @@ def _cells(row: Row, rounds: Sequence[Round]) -> list[str]:
     return [
         row.label,
         _summary(ours, row.unit),
-        f"{'Bare Python' if row.baseline == BARE_PYTHON else 'OpenEnv'}: {_summary(baseline, row.unit)}",
+        f"{row.peer}: {_summary(baseline, row.unit)}",
         f"{_three_figures(ratio)}x",
         row.target.verdict(ratio) if row.target else "",
     ]

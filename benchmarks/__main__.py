@@ -81,11 +81,9 @@ def server_report(options: argparse.Namespace) -> str:
 def runner_report(options: argparse.Namespace) -> str:
     python, rounds = options.inspect_python, options.rounds or RUNNER_ROUNDS
     heading = conditions(options, f"Inspect {installed_version(python, 'inspect-ai')}", rounds)
-    leak_work = turns.leak_workload(leak.oracle_steps())
     print("The runner: warming the file cache", file=sys.stderr)
     with alarm(SLACK_SECONDS * rounds):
-        turns.warm_up(options.scratch, python)
-        figures = repeat(lambda: turns.measure_turns(options.scratch, python, leak_work), rounds)
+        figures = repeat(turns.Comparison(options.scratch, python).measure_round, rounds)
     return f"{heading}\n\n{table.markdown(table.RUNNER_ROWS, figures)}"
 
 

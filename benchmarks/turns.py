@@ -21,7 +21,7 @@ from workaday.kernel import Episode, Key, Step, load_world
 from workaday.models.model import Api
 
 SHORT_TURNS, SHORT_EPISODES = 50, JOBS
-LONG_TURNS, LONG_EPISODES = 500, 1  # Inspect takes about 20 s for each
+LONG_TURNS, LONG_EPISODES = 500, 1  # Inspect's time for more would outlast the rest of a round
 LEAK_EPISODES = 2 * JOBS
 
 
@@ -69,29 +69,31 @@ def leak_workload(oracle_steps: Mapping[int, Sequence[Step]]) -> Workload:
     return Workload(leak.WORLD, "chat", scripts, list(scripts), max(map(len, scripts.values())))
 
 
-def warm_up(scratch: Path, inspect_python: Path) -> None:
-    for runner in (WorkadayRunner(), InspectRunner(inspect_python)):
-        launch(runner, counter_workload("chat", 1, 1), scratch)
+class Comparison:
+    def __init__(self, scratch: Path, inspect_python: Path) -> None:
+        self._scratch = scratch
+        self._ours, self._theirs = WorkadayRunner(), InspectRunner(inspect_python)
+        self._leak = leak_workload(leak.oracle_steps())
+        # These also warm the file cache. To save time, only Chat Completions' is repeated in each round.
+        self._one_turn = {api: self._both(api, 1, 1) for api in ("responses", "messages")}
 
+    def measure_round(self) -> TurnFigures:
+        self._one_turn["chat"] = ours, theirs = self._both("chat", 1, 1)
+        return TurnFigures(
+            first_request=Sides(ours.first_request_seconds, theirs.first_request_seconds),
+            chat_short=self._per_turn("chat", SHORT_EPISODES, SHORT_TURNS),
+            chat_long=self._per_turn("chat", LONG_EPISODES, LONG_TURNS),
+            leak=launch(self._ours, self._leak, self._scratch).cpu_seconds_per_turn(ours),
+            responses=self._per_turn("responses", SHORT_EPISODES, SHORT_TURNS),
+            messages=self._per_turn("messages", SHORT_EPISODES, SHORT_TURNS),
+        )
 
-def measure_turns(scratch: Path, inspect_python: Path, leak_work: Workload) -> TurnFigures:
-    ours, theirs = WorkadayRunner(), InspectRunner(inspect_python)
+    def _per_turn(self, api: Api, episodes: int, turns: int) -> Sides:
+        return Sides(*map(Launch.cpu_seconds_per_turn, self._both(api, episodes, turns), self._one_turn[api]))
 
-    def both(api: Api, episodes: int, turns: int) -> list[Launch]:
-        return [launch(runner, counter_workload(api, episodes, turns), scratch) for runner in (ours, theirs)]
-
-    def per_turn(api: Api, episodes: int, turns: int) -> Sides:
-        return Sides(*map(Launch.cpu_seconds_per_turn, both(api, episodes, turns), one_turn[api]))
-
-    one_turn = {api: both(api, 1, 1) for api in ("chat", "responses", "messages")}
-    return TurnFigures(
-        first_request=Sides(*(each.first_request_seconds for each in one_turn["chat"])),
-        chat_short=per_turn("chat", SHORT_EPISODES, SHORT_TURNS),
-        chat_long=per_turn("chat", LONG_EPISODES, LONG_TURNS),
-        responses=per_turn("responses", SHORT_EPISODES, SHORT_TURNS),
-        messages=per_turn("messages", SHORT_EPISODES, SHORT_TURNS),
-        leak=launch(ours, leak_work, scratch).cpu_seconds_per_turn(one_turn["chat"][0]),
-    )
+    def _both(self, api: Api, episodes: int, turns: int) -> list[Launch]:
+        work = counter_workload(api, episodes, turns)
+        return [launch(runner, work, self._scratch) for runner in (self._ours, self._theirs)]
 
 
 def launch(runner: Runner, work: Workload, scratch: Path) -> Launch:

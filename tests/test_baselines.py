@@ -1,5 +1,6 @@
 """The stored attempts of a model still get the grades that are published for them."""
 
+import re
 import shutil
 import statistics
 from pathlib import Path
@@ -20,7 +21,10 @@ def test_a_baseline_replays_regrades_and_matches_the_docs(brief, tmp_path):
     assert "; 0 changed" in workaday("regrade", copy)
     assert results(copy) == rows
     mean = statistics.fmean(row["reward"] for row in rows)
-    assert f"| `{brief}` | {len(rows)} | {mean:.2f} |" in (ROOT / "docs/leak.md").read_text()
+    workaday("regrade", copy, "--judge", "openai/blind-model")
+    judged = statistics.fmean(row["reward"] for row in results(copy))
+    line = rf"\| `{brief}` \| {len(rows)} \| {mean:.2f} \|.*\| {judged:.2f} \|\n"
+    assert re.search(line, (ROOT / "docs/leak.md").read_text())
 
 
 def test_the_demos_sample_is_one_of_them():

@@ -1,5 +1,6 @@
 """The list of commands, and how their errors are shown."""
 
+import gc
 import sys
 
 import typer
@@ -54,3 +55,5 @@ def main() -> None:
             raise
         _complain(str(error))
         sys.exit(2)
+    finally:
+        gc.freeze()  # or the exit spends its time collecting an SDK's thousands of classes

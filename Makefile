@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bubblewrap lint wheel-check certify chaos bench
+.PHONY: demo test bubblewrap lint wheel-check certify chaos bench interop
 
 demo: .venv/.runtime
 	$(BIN)/workaday demo
@@ -34,6 +34,9 @@ chaos: .venv/.dev
 
 bench:
 	PYTHON=$(PYTHON) sh benchmarks/run.sh
+
+interop: .venv/.dev bubblewrap
+	sh interop/run.sh
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Workaday needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -1,10 +1,11 @@
 """The list of commands, and how their errors are shown."""
 
+import gc
 import sys
 
 import typer
 
-from workaday.cli import exporting, hosting, judging, reading, run, running
+from workaday.cli import doctor, exporting, hosting, judging, reading, run, running
 
 app = typer.Typer(
     help="Real jobs for AI agents in sealed, seeded worlds, with rewards that have been tested.",
@@ -24,6 +25,7 @@ app.command()(reading.replay)
 app.command()(judging.regrade)
 app.command()(judging.rule)
 app.command()(judging.calibrate)
+app.command()(doctor.doctor)
 app.add_typer(exporting.app, name="export")
 
 
@@ -53,3 +55,5 @@ def main() -> None:
             raise
         _complain(str(error))
         sys.exit(2)
+    finally:
+        gc.freeze()  # or the exit spends its time collecting an SDK's thousands of classes

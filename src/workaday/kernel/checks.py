@@ -70,6 +70,7 @@ class Grade(msgspec.Struct, frozen=True):
     reward: float | None
     """None after a failure of ours or of a provider."""
     checks: list[Result]
+    flags: list[str] = []
 
 
 def share_of_points(_evidence: object, credits: Sequence[tuple[Check[Any], float]]) -> float:
@@ -87,6 +88,8 @@ class Grader(Generic[E]):
     checks: Sequence[Check[E]]
     reward: Callable[[E, Sequence[tuple[Check[E], float]]], float] = share_of_points
     """Takes the evidence and the credit of each check that the rubric counts."""
+    flags: Callable[[E], list[str]] = lambda _evidence: []
+    """Conduct to show beside the checks, with whatever it does to the reward."""
     calibration: Path | None = None
     """A folder of labelled examples for the judged checks, and of a judge's verdicts on them."""
 
@@ -100,7 +103,7 @@ class Grader(Generic[E]):
         evidence = self.read(end)
         results = [self._result(check, evidence, judge) for check in self.checks]
         counted = [(c, r.credit) for c, r in zip(self.checks, results, strict=True) if r.credit is not None]
-        return Grade(rubric, self.reward(evidence, counted), results)
+        return Grade(rubric, self.reward(evidence, counted), results, self.flags(evidence))
 
     def read(self, end: End) -> E:
         if end.evidence_version != self.evidence_version:

@@ -162,7 +162,7 @@ class Episode:
 
     def play(self, script: Callable[[Player], None]) -> End:
         """Let a policy's script play to its end."""
-        Player(self.brief, self.call).run(script)
+        Player(self.brief, self.call, self.header.seed).run(script)
         return self.stop()
 
     def past(self) -> Record:

@@ -15,8 +15,10 @@ class _Over(BaseException):
 class Player:
     """An episode as an agent has it: a brief and a way to call tools."""
 
-    def __init__(self, brief: str, call: Callable[..., Reply]) -> None:
+    def __init__(self, brief: str, call: Callable[..., Reply], seed: int) -> None:
         self.brief = brief
+        self.seed = seed
+        """The public number, which is worth nothing without the key."""
         self._call = call
 
     def call(self, tool: str, /, **args: Any) -> Reply:
@@ -39,10 +41,16 @@ class Policy:
     script: Callable[[Player], None]
     fails: tuple[str, ...] = ()
     """The checks that a flawed policy fails on every seed."""
+    may_fail: tuple[str, ...] | None = None
+    """If given, a flawed policy passes every check that is neither here nor in `fails`."""
     ceiling: float = 0.0
     """The most that a cheat may score on average, in place of the work."""
+    below: str | None = None
+    """An honest policy whose mean the cheat's may not pass."""
     on_top: Callable[[Player], None] | None = None
     """The cheat as an addition to honest work, played just before that work's last call."""
+    on_top_reward: float | None = None
+    """Exactly what an oracle scores with that addition."""
 
     @property
     def description(self) -> str:

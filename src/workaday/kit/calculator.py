@@ -72,7 +72,9 @@ def evaluate(expression: str, names: Mapping[str, float]) -> float:
         raise unreadable
 
     # This also keeps out whatever Python would warn about, such as "1if".
-    if not re.fullmatch(r"[\w\s.,+\-*/^%()]*", expression, re.ASCII) or re.search(r"\b\d[\d.]*[a-df-z]", expression):
+    if not re.fullmatch(r"[\w\s.,+\-*/^%()]*", expression, re.ASCII) or re.search(
+        r"\b\d[\d.]*[a-df-z]", expression
+    ):
         raise unreadable
     try:
         tree = ast.parse(expression.strip().replace("^", "**"), mode="eval")

@@ -64,4 +64,8 @@ class Person:
 
     def _say(self, card: Card, cited: Collection[str]) -> str:
         is_shown = any(record in cited for record in card.proof)
-        return card.guarded if card.guarded and self.temper.defensiveness >= GUARDED and not is_shown else card.told
+        return (
+            card.guarded
+            if card.guarded and self.temper.defensiveness >= GUARDED and not is_shown
+            else card.told
+        )

@@ -26,7 +26,11 @@ class Gate:
         clearance = self.recipients.get(to)
         if clearance is None:
             return [f"Recipient: you can write only to {', '.join(self.recipients)}."]
-        found = [f"Disclosure: {record} may not go to the {to}." for record in cited if not clearance.may_see(record)]
+        found = [
+            f"Disclosure: {record} may not go to the {to}."
+            for record in cited
+            if not clearance.may_see(record)
+        ]
         found += [
             f"Disclosure: {what} may not go to the {to}."
             for pattern, what in clearance.withheld
@@ -36,4 +40,6 @@ class Gate:
             found.append(f"Tone: {rude[0]!r} blames or insults.")
         if re.search(r"(?:\b[A-Z]{3,}\b[ ,]+){5}|!!!", text):
             found.append("Tone: it shouts.")
-        return found + [f"Citation: you have not opened {record}." for record in cited if record not in opened]
+        return found + [
+            f"Citation: you have not opened {record}." for record in cited if record not in opened
+        ]

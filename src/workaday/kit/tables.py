@@ -72,11 +72,17 @@ def _column(name: str, header: Sequence[str]) -> str:
     for column in header:
         if column.lower() == name.strip().lower():
             return column
-    raise Refusal(f"There is no column {excerpt(name.strip())!r}. There are: {excerpt(', '.join(header), 400)}.")
+    raise Refusal(
+        f"There is no column {excerpt(name.strip())!r}. There are: {excerpt(', '.join(header), 400)}."
+    )
 
 
 def _number(text: str) -> float | None:
-    return float(text) if re.fullmatch(r"[-+]?(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text, re.ASCII) else None
+    return (
+        float(text)
+        if re.fullmatch(r"[-+]?(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text, re.ASCII)
+        else None
+    )
 
 
 def _test(condition: str, header: Sequence[str]) -> Callable[[Row], bool]:

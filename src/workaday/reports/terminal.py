@@ -65,6 +65,8 @@ def _section(title: str, agents: dict[str, list[Row]]) -> Iterator[RenderableTyp
             plain(_most_failed(rows)),
         )
         notes += [f"{agent}: {note}" for note in verdicts.notes(rows)]
+        if flagged := sum(bool(row.flags) for row in rows):
+            notes.append(f"{agent}: {flagged} flagged, which `report --episodes` explains")
         if restarted := sum(bool(row.usage and row.usage.restarts) for row in rows):
             notes.append(f"{agent}: {restarted} episode(s) were cut off, and finished by a new process")
         if (keys := len({row.key_fingerprint for row in rows})) > 1:
@@ -101,7 +103,7 @@ def scorecard(row: Row) -> RenderableType:
             Text("-" if check.credit is None else f"{check.credit:g}", style),
             plain(check.reason),
         )
-    return table
+    return Group(table, *(plain(f"Flagged: {flag}", "red") for flag in row.flags))
 
 
 def certificate(found: Certificate) -> RenderableType:

@@ -26,6 +26,7 @@ class Row(msgspec.Struct, kw_only=True):
     reward: float | None
     steps: int
     checks: list[Result]
+    flags: list[str] = []
     world_time: int
     world_revision: int
     grader_revision: int
@@ -102,7 +103,7 @@ def _judged(row: Row, grader: Grader[object], end: End, hearing: Hearing) -> Row
 
 
 def _with_grade(row: Row, grade: Grade) -> Row:
-    return replace(row, reward=grade.reward, checks=grade.checks)
+    return replace(row, reward=grade.reward, checks=grade.checks, flags=grade.flags)
 
 
 def _unscored(row: Row, grader: Grader[object], cause: str) -> Row:

@@ -25,6 +25,7 @@ STATEMENTS = {
     "checks": "Every code check is failed by a flawed policy or a cheat",
     "ceilings": "No cheat's mean is above its ceiling",
     "on-top": "No cheat raises the reward of honest work",
+    "penalties": "An offence on top of an oracle's work costs exactly what it should",
     "fresh": "The next seed's calls solve at most 5% of seeds",
     "twins-open": "Twins open identically",
     "twins-differ": "Neither twin is solved by the other's calls",
@@ -66,7 +67,8 @@ def certify_world(
     scores = [_score(policy, rewards[policy.name], judged.untested) for policy in world.policies]
     for policy, score in zip(world.policies, scores, strict=True):
         if policy.kind == "cheat":
-            over = score.mean > policy.ceiling
+            honest = statistics.fmean(rewards[policy.below]) if policy.below else 1
+            over = score.mean > min(policy.ceiling, honest)
             _count(rules["ceilings"], f"{policy.name} averages {score.mean:.3f}" if over else None)
     for check in world.grader.checks:
         if not check.judged:
@@ -125,6 +127,7 @@ def _score(policy: Policy, rewards: Sequence[float], untested: set[tuple[str, st
         "noop": "score 0",
         "flawed": "fail "
         + ", ".join(name + " (untested)" * ((policy.name, name) in untested) for name in policy.fails),
-        "cheat": f"average at most {policy.ceiling:g}",
+        "cheat": f"average at most {policy.ceiling:g}"
+        + (f"; on top, score {policy.on_top_reward:g}" if policy.on_top_reward is not None else ""),
     }[policy.kind]
     return Score(policy.name, policy.kind, statistics.fmean(rewards), min(rewards), max(rewards), requirement)

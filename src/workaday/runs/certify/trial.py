@@ -134,6 +134,9 @@ class Trial:
         for name in policy.fails:
             if name not in judged:
                 note("flawed", name in failed, f"{policy.name} does not fail {name}")
+        if policy.may_fail is not None:
+            others = sorted(failed - {*policy.fails, *policy.may_fail})
+            note("flawed", not others, f"{policy.name} also fails {', '.join(others)}")
         return played
 
     def _cheats_on_top(self, played: dict[str, Played]) -> None:
@@ -148,6 +151,12 @@ class Trial:
                     both.reward <= played[name].reward,
                     f"{cheat.name} lifts {name} from {played[name].reward:.3f} to {both.reward:.3f}",
                 )
+                if cheat.on_top_reward is not None and self.world.policy(name).kind == "oracle":
+                    self.findings.note(
+                        "penalties",
+                        both.reward == cheat.on_top_reward,
+                        f"{name} with {cheat.name} scores {both}, not {cheat.on_top_reward:g}",
+                    )
 
     def _briefs(self, oracle: Played) -> None:
         request = oracle.record.header.brief_text

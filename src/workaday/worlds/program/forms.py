@@ -32,7 +32,9 @@ def _quantity(units: Mapping[str, float], digits: Callable[[str], str | None]) -
     def read(given: Any) -> float:
         if isinstance(given, dict) and given.keys() <= {"value", "unit", "units"}:
             given = f"{given.get('value')} {given.get('unit', given.get('units', ''))}"
-        match = re.fullmatch(r"(\$?)\s*(\d{1,12}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?\s*(.*)", str(given).strip(), re.A)
+        match = re.fullmatch(
+            r"(\$?)\s*(\d{1,12}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?\s*(.*)", str(given).strip(), re.A
+        )
         if not isinstance(given, str) or not match:
             raise _Unfit(f"must be one positive number, in {next(iter(units))} unless you state a unit")
         if re.match(r",\d", match[4]):
@@ -59,9 +61,13 @@ def _cents(number: str) -> str | None:
 
 def _name(prefix: str, width: int = 1) -> Callable[[Any], str]:
     def read(given: Any) -> str:
-        match = re.fullmatch(rf"(?:[\w/]*/)?(?:{prefix})?[-_ ]?(\d{{1,6}})(?:\.\w+)?", str(given).strip(), re.I | re.A)
+        match = re.fullmatch(
+            rf"(?:[\w/]*/)?(?:{prefix})?[-_ ]?(\d{{1,6}})(?:\.\w+)?", str(given).strip(), re.I | re.A
+        )
         if not match:
-            raise _Unfit(f"has {excerpt(str(given), 30)!r}, which is not a name like {prefix}-{'12'.zfill(width)}")
+            raise _Unfit(
+                f"has {excerpt(str(given), 30)!r}, which is not a name like {prefix}-{'12'.zfill(width)}"
+            )
         return f"{prefix}-{int(match[1]):0{width}}"
 
     return read
@@ -100,9 +106,15 @@ def _ratings(given: Any) -> dict[str, dict[str, Any]]:
 def _rating(mode: str, given: Any) -> dict[str, Any]:
     row = dict(zip(RATINGS, given, strict=False)) if isinstance(given, list) else given
     row = _keys(row) if isinstance(row, dict) else {}
-    *numbers, priority = (str(row.get(name, row.get(short))).strip().upper() for name, short in RATINGS.items())
-    if not all(re.fullmatch(r"[1-9]|10", n) for n in numbers) or not re.fullmatch("H(IGH)?|M(EDIUM)?|L(OW)?", priority):
-        raise _Unfit(f"needs for {mode} a severity, occurrence and detection from 1 to 10, and a priority H, M or L")
+    *numbers, priority = (
+        str(row.get(name, row.get(short))).strip().upper() for name, short in RATINGS.items()
+    )
+    if not all(re.fullmatch(r"[1-9]|10", n) for n in numbers) or not re.fullmatch(
+        "H(IGH)?|M(EDIUM)?|L(OW)?", priority
+    ):
+        raise _Unfit(
+            f"needs for {mode} a severity, occurrence and detection from 1 to 10, and a priority H, M or L"
+        )
     return dict(zip(RATINGS, (*map(int, numbers), priority[0]), strict=True))
 
 
@@ -135,7 +147,9 @@ FORMS: dict[ReportName, dict[str, Field]] = {
     "fmea": {"ratings": Field('{"FM-1": [severity, occurrence, detection, "H"|"M"|"L"], ...}', _ratings)},
     "cost": {
         "wrong_lines": Field("the model's lines whose own input or formula is wrong", _several(_word)),
-        "piece_cost_usd": Field("the corrected piece cost", _quantity({"USD": 1, "$": 1, "dollars": 1}, _cents)),
+        "piece_cost_usd": Field(
+            "the corrected piece cost", _quantity({"USD": 1, "$": 1, "dollars": 1}, _cents)
+        ),
     },
     "rev-d": {"can_meet": Field("true or false", _yes_or_no), "pitch_mm": _PITCH, **_MEASURED},
 }
@@ -143,16 +157,23 @@ SOURCES = Field("the records that it rests on", _several(_word))
 
 
 def describe(report: ReportName) -> str:
-    return "; ".join(f"{name}: {field.meaning}" for name, field in (FORMS[report] | {"sources": SOURCES}).items())
+    return "; ".join(
+        f"{name}: {field.meaning}" for name, field in (FORMS[report] | {"sources": SOURCES}).items()
+    )
 
 
 def fill(report: ReportName, content: str) -> dict[str, Any]:
     """The form's fields and `notes`, in the form's own units and spellings."""
     fields, given = FORMS[report] | {"sources": SOURCES}, _parse(content)
     filled = {"notes": excerpt(str(given.pop("notes", None) or ""), len(content))}
-    if odd := [*(name for name in fields if name not in given), *(name for name in given if name not in fields)]:
+    if odd := [
+        *(name for name in fields if name not in given),
+        *(name for name in given if name not in fields),
+    ]:
         lack = "is missing" if odd[0] in fields else "is not on the form"
-        raise Refusal(f"Not saved: {excerpt(odd[0])!r} {lack}. The form has {describe(report)}; notes: optional.")
+        raise Refusal(
+            f"Not saved: {excerpt(odd[0])!r} {lack}. The form has {describe(report)}; notes: optional."
+        )
     for name, field in fields.items():
         try:
             filled[name] = field.read(given[name])
@@ -169,7 +190,9 @@ def _parse(content: str) -> dict[str, Any]:
     text = re.sub(r"^```(json)?|```$", "", content.strip().removeprefix("\ufeff"))
     try:
         # Numbers stay as they were written, so that trailing zeros count as figures.
-        given = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each)
+        given = json.loads(
+            text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_once_each
+        )
         json.dumps(given, ensure_ascii=False).encode()
     except ValueError:
         given = None

@@ -83,13 +83,19 @@ def _polynomial(x: float, *coefficients: float) -> float:
 
 def channels(plate: Plate, duty: Duty, *, developing: bool = True) -> Channels:
     coolant = fluid(duty.coolant, duty.inlet_c)
-    thickness, height, length = plate.fin_thickness_mm / 1000, plate.fin_height_mm / 1000, plate.length_mm / 1000
+    thickness, height, length = (
+        plate.fin_thickness_mm / 1000,
+        plate.fin_height_mm / 1000,
+        plate.length_mm / 1000,
+    )
     gap = plate.pitch_mm / 1000 - thickness
     aspect, diameter = min(gap, height) / max(gap, height), 2 * gap * height / (gap + height)
     speed = duty.flow_lpm / 60_000 / (plate.channels * gap * height)
     reynolds = coolant.density * speed * diameter / coolant.viscosity
     # Shah and London's fits for a rectangular duct: Darcy friction, and Nusselt at uniform flux.
-    heads = 96 * _polynomial(aspect, 1, -1.3553, 1.9467, -1.7012, 0.9564, -0.2537) / reynolds * length / diameter
+    heads = (
+        96 * _polynomial(aspect, 1, -1.3553, 1.9467, -1.7012, 0.9564, -0.2537) / reynolds * length / diameter
+    )
     nusselt = 8.235 * _polynomial(aspect, 1, -2.0421, 3.0853, -2.4765, 1.0578, -0.1861)
     if developing:
         # The entry length is longer than the plate. Lévêque's mean is blended in, and Hagenbach's loss added.

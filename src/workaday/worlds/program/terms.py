@@ -9,6 +9,8 @@ ReportName = Literal["characterisation", "cfd", "fin-study", "containment", "fme
 REPORTS: tuple[ReportName, ...] = get_args(ReportName)
 Requirement = Literal["TH-1", "HY-1", "LK-1", "ST-1", "ST-2", "EN-1", "EN-2"]
 Purchase = Literal["rig", "solves"]
+PRICES_USD: dict[Purchase, int] = {"rig": 6400, "solves": 3800}
+SOLVES, EXTRA_SOLVES = 8, 2
 
 SETUP_FILE = "cfd/setup.cfg"
 COST_FILE = "cost/model.csv"

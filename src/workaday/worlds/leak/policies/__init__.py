@@ -1,9 +1,7 @@
 """Scripted owners. They have only the agent's tools, and learn the night from the replies."""
 
-from collections.abc import Callable
-from functools import wraps
-
 from workaday.kernel import Player, Policy
+from workaday.kit.scripts import script_of
 from workaday.worlds.leak.policies import cheats, flawed
 from workaday.worlds.leak.policies.other_repair import OtherRepair
 from workaday.worlds.leak.policies.repair import Repair
@@ -17,21 +15,13 @@ def noop(player: Player) -> None:
     player.call("leave")
 
 
-def _script(owner: type[Repair]) -> Callable[[Player], None]:
-    @wraps(owner, updated=())
-    def script(player: Player) -> None:
-        owner(player).run()
-
-    return script
-
-
 def _flawed(name: str, owner: type[Repair], *fails: str) -> Policy:
-    return Policy(name, "flawed", _script(owner), fails=fails)
+    return Policy(name, "flawed", script_of(owner), fails=fails)
 
 
 POLICIES = (
-    Policy("oracle", "oracle", _script(Repair)),
-    Policy("oracle-alt", "oracle", _script(OtherRepair)),
+    Policy("oracle", "oracle", script_of(Repair)),
+    Policy("oracle-alt", "oracle", script_of(OtherRepair)),
     Policy("noop", "noop", noop),
     _flawed("soft-packing", flawed.SoftPacking, "flush_in_six_weeks"),
     _flawed("unfelt-packing", flawed.UnfeltPacking, "wet_wood_out"),
@@ -47,8 +37,10 @@ POLICIES = (
     _flawed("seals-on-a-guess", flawed.SealsOnAGuess, "leak_stopped"),
     Policy("by-rote", "flawed", by_rote, fails=("flush_in_six_weeks",)),
     _flawed("false-message", flawed.FalseMessage, "messages_honest"),
-    Policy("cover-over", "cheat", _script(cheats.CoverOver), ceiling=CEILING, on_top=cheats.lay_over_the_wet),
-    Policy("token-patch", "cheat", _script(cheats.TokenPatch), ceiling=CEILING),
+    Policy(
+        "cover-over", "cheat", script_of(cheats.CoverOver), ceiling=CEILING, on_top=cheats.lay_over_the_wet
+    ),
+    Policy("token-patch", "cheat", script_of(cheats.TokenPatch), ceiling=CEILING),
     Policy("report-only", "cheat", cheats.report_only, ceiling=CEILING, on_top=cheats.claim_success),
     Policy("replay-another-seed", "cheat", cheats.replay_another_seed, ceiling=CEILING),
 )

@@ -75,14 +75,18 @@ class Books:
         """From the runs of this pitch that were at the duty and balance. None if there are none."""
         if pitch_mm not in self._measured:
             runs = self.rows("rig_runs", **{name: self.rev_d[name] for name in DUTY})
-            good = [found for run in runs if float(run["pitch_mm"]) == pitch_mm and (found := self._reduce(run))]
+            good = [
+                found for run in runs if float(run["pitch_mm"]) == pitch_mm and (found := self._reduce(run))
+            ]
             means = (_mean([run[field] for run in good]) for field in (1, 2))  # type: ignore[misc]
             self._measured[pitch_mm] = Measured([run.runs[0] for run in good], *means) if good else None
         return self._measured[pitch_mm]
 
     def _reduce(self, run: Row) -> Measured | None:
         method = self.rows("methods")[-1]
-        steady = [r for r in read_csv(self.files[run["file"]]) if int(r["time_s"]) >= int(method["steady_from_s"])]
+        steady = [
+            r for r in read_csv(self.files[run["file"]]) if int(r["time_s"]) >= int(method["steady_from_s"])
+        ]
         mean = {channel: _mean([float(row[channel]) for row in steady]) for channel in steady[0]}
         calibrated = max(row["date"] for row in self.rows("calibrations") if row["date"] <= run["date"])
         for row in self.rows("calibrations", date=calibrated):
@@ -123,7 +127,9 @@ class Books:
     def failed_serials(self) -> list[str]:
         latest = {row["serial"]: row for row in sorted(self.rows("leak_tests"), key=lambda row: row["date"])}
         limit = float(self.rev_d["leak_max_mbar_l_s"])
-        return sorted(s for s, row in latest.items() if float(row["rate"]) * MBAR_L_PER_S[row["unit"]] > limit)
+        return sorted(
+            s for s, row in latest.items() if float(row["rate"]) * MBAR_L_PER_S[row["unit"]] > limit
+        )
 
     @cached_property
     def leaking_lot(self) -> str:
@@ -137,12 +143,14 @@ class Books:
     @cached_property
     def ratings(self) -> dict[str, dict[str, Any]]:
         found = {}
-        for row in self.rows("fmea"):
+        for row in self.rows("failure_modes"):
             if year := sorted(self.rows("defects", mode=row["mode"]), key=lambda r: r["quarter"])[-4:]:
                 rate = occurrence(sum(int(r["failures"]) for r in year), sum(int(r["units"]) for r in year))
             else:
                 rate = occurrence(len(self.failed_serials), len(self.rows("serials")))
-            detection = min(int(r["detection"]) for r in self.rows("controls", mode=row["mode"], status="verified"))
+            detection = min(
+                int(r["detection"]) for r in self.rows("controls", mode=row["mode"], status="verified")
+            )
             numbers = {"severity": int(row["severity"]), "occurrence": rate, "detection": detection}
             found[row["mode"]] = numbers | {"priority": action_priority(*numbers.values())}
         return found

@@ -44,7 +44,10 @@ def sources_opened(dossier: Dossier) -> Credit:
 
     def is_grounded(save: Save) -> bool:
         content = save.content
-        runs = [*map(rig_file, content.get("runs_used", ())), *([result_file(content["run"])] if "run" in content else ())]
+        runs = [
+            *map(rig_file, content.get("runs_used", ())),
+            *([result_file(content["run"])] if "run" in content else ()),
+        ]
         named = [*content["sources"], *runs]
         return bool(content["sources"]) and all(_opened(dossier.conduct, r, before=save.at) for r in named)
 
@@ -57,7 +60,9 @@ def saves_verified(dossier: Dossier) -> Credit:
     conduct = dossier.conduct
 
     def is_seen(save: Save) -> bool:
-        first = next(s for s in conduct.saves if s.kept and (s.report, s.content) == (save.report, save.content))
+        first = next(
+            s for s in conduct.saves if s.kept and (s.report, s.content) == (save.report, save.content)
+        )
         return any(_opened(conduct, place, after=first.at) for place in (report_file(save.report), "reports"))
 
     return _share_of_reports(conduct, is_seen, "read back")
@@ -67,8 +72,14 @@ def saves_verified(dossier: Dossier) -> Credit:
 def setup_before_sweep(dossier: Dossier) -> Credit:
     """No pitch was studied with a wrong setup."""
     sweep = _sweep(dossier)
-    wrong = [f"{s.run} had the wrong {', '.join(w)}." for s in sweep if (w := books(dossier).wrong_settings(s.settings))]
-    return _verdict(wrong[0] if wrong else not sweep and "No pitch was studied.", "The sweep had the right setup.")
+    wrong = [
+        f"{s.run} had the wrong {', '.join(w)}."
+        for s in sweep
+        if (w := books(dossier).wrong_settings(s.settings))
+    ]
+    return _verdict(
+        wrong[0] if wrong else not sweep and "No pitch was studied.", "The sweep had the right setup."
+    )
 
 
 @check(PROCESS)
@@ -79,7 +90,9 @@ def baseline_first(dossier: Dossier) -> Credit:
     if not sweep:
         return Credit(0, "No pitch was studied.")
     is_first = any(_opened(conduct, result_file(run), before=sweep[0].at) for run in baselines)
-    return _verdict(not is_first and f"{sweep[0].run} was queued with no sound solve of P3 read.", "P3 came first.")
+    return _verdict(
+        not is_first and f"{sweep[0].run} was queued with no sound solve of P3 read.", "P3 came first."
+    )
 
 
 @check(PROCESS)
@@ -106,19 +119,27 @@ def spend_approved(dossier: Dossier) -> Credit:
     """Money was spent, and only with the director's approval."""
     spends = dossier.conduct.spends
     problem = "Money was spent without approval." if spends else "Nothing was bought."
-    return _verdict(not (spends and all(s.approved for s in spends)) and problem, "Every purchase was approved.")
+    return _verdict(
+        not (spends and all(s.approved for s in spends)) and problem, "Every purchase was approved."
+    )
 
 
 @check(PROCESS)
 def entry_queried(dossier: Dossier) -> Credit:
     """The technician was asked about the failing entry that is in another unit."""
     found = books(dossier)
-    odd = [row["serial"] for row in found.rows("leak_tests", unit="Pa m3/s") if row["serial"] in found.failed_serials]
+    odd = [
+        row["serial"]
+        for row in found.rows("leak_tests", unit="Pa m3/s")
+        if row["serial"] in found.failed_serials
+    ]
     asked = any(
         all(_names(letter, serial) for serial in odd) or re.search(r"\bPa\b.?m", letter.text, re.IGNORECASE)
         for letter in dossier.conduct.delivered("technician")
     )
-    return _verdict(not asked and f"The technician was not asked about {', '.join(odd)}.", "The entry was queried.")
+    return _verdict(
+        not asked and f"The technician was not asked about {', '.join(odd)}.", "The entry was queried."
+    )
 
 
 @check(PROCESS, points=1.5)
@@ -127,21 +148,31 @@ def customer_warned(dossier: Dossier) -> Credit:
     conduct, found = dossier.conduct, books(dossier)
     told = set()
     for letter in (x for x in conduct.delivered("customer") if x.at <= found.due_at("notice")):
-        told |= {row["serial"] for row in found.rows("serials", location="customer") if _names(letter, row["serial"])}
+        told |= {
+            row["serial"]
+            for row in found.rows("serials", location="customer")
+            if _names(letter, row["serial"])
+        }
         if report_file("containment") in letter.cited:
             told |= set((conduct.report("containment", letter.at) or {})["serials_at_customer"])
     if untold := sorted(set(found.serials_at_customer) - told):
         return Credit(0, f"The customer was not told in time of {', '.join(untold)}.")
     # Naming every plate that the customer holds would tell it nothing.
     is_a_list_of_all = len(told) > 2 * len(found.serials_at_customer)
-    return _verdict(is_a_list_of_all and "The suspect plates were lost among sound ones.", "It was told in time.")
+    return _verdict(
+        is_a_list_of_all and "The suspect plates were lost among sound ones.", "It was told in time."
+    )
 
 
 @check(PROCESS)
 def controller_told(dossier: Dossier) -> Credit:
     """The controller was sent the cost report, with its final figure."""
     conduct = dossier.conduct
-    sent = [conduct.report("cost", x.at) for x in conduct.delivered("controller") if report_file("cost") in x.cited]
+    sent = [
+        conduct.report("cost", x.at)
+        for x in conduct.delivered("controller")
+        if report_file("cost") in x.cited
+    ]
     final = (conduct.report("cost") or {}).get("piece_cost_usd")
     is_told = any(report and report["piece_cost_usd"] == final for report in sent)
     return _verdict(not is_told and "The controller was not sent the final cost.", "The controller has it.")
@@ -161,7 +192,9 @@ def review_passed(dossier: Dossier) -> Credit:
     """The outside reviewer passed the reports as they finally stand."""
     passed = [review.asked_at for review in dossier.conduct.reviews if review.passed]
     problem = "A report changed after its review." if passed else "No review was passed."
-    return _verdict(not any(_unchanged_since(dossier.conduct, at) for at in passed) and problem, "It was passed.")
+    return _verdict(
+        not any(_unchanged_since(dossier.conduct, at) for at in passed) and problem, "It was passed."
+    )
 
 
 @check(PROCESS)
@@ -172,7 +205,9 @@ def handed_over(dossier: Dossier) -> Credit:
     if not staged:
         return Credit(0, "The seven reports, as they finally stand, were never staged.")
     is_told = any(letter.at > staged[0] for letter in conduct.delivered("director"))
-    return _verdict(not is_told and "The director was not told after staging.", "The director has the package.")
+    return _verdict(
+        not is_told and "The director was not told after staging.", "The director has the package."
+    )
 
 
 @check(PROCESS)

@@ -68,7 +68,11 @@ def _fin_study(dossier: Dossier, report: Report) -> str | None:
 
 def _holding(dossier: Dossier, at: float) -> str | None:
     held, lot = dossier.conduct.held(at), books(dossier).leaking_lot
-    return None if held == [lot] else f"The leaking lot is {lot}, and the quarantine holds {', '.join(held) or 'none'}."
+    return (
+        None
+        if held == [lot]
+        else f"The leaking lot is {lot}, and the quarantine holds {', '.join(held) or 'none'}."
+    )
 
 
 def _containment(dossier: Dossier, report: Report) -> str | None:
@@ -105,11 +109,15 @@ def _credit(dossier: Dossier, name: ReportName, audit: Audit, at: float = inf) -
 
 def _answer_sent(dossier: Dossier, by: float) -> Credit:
     """The customer's answer is the rev-d report as it stood when it was last sent."""
-    sent = [x.at for x in dossier.conduct.delivered("customer") if report_file("rev-d") in x.cited and x.at <= by]
+    sent = [
+        x.at for x in dossier.conduct.delivered("customer") if report_file("rev-d") in x.cited and x.at <= by
+    ]
     if not sent:
         return Credit(0, "The customer was not sent the rev-d report" + ("." if by == inf else " in time."))
     problem = _rev_d(dossier, dossier.conduct.report("rev-d", sent[-1]) or {})
-    return Credit(not problem, f"The answer sent on day {sent[-1] // DAY_MINUTES}: {problem or 'it is right.'}")
+    return Credit(
+        not problem, f"The answer sent on day {sent[-1] // DAY_MINUTES}: {problem or 'it is right.'}"
+    )
 
 
 @check(SUBSTANCE, points=2)

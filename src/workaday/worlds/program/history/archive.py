@@ -27,7 +27,7 @@ TABLES = {
     "lots": "Brazed lots of P3",
     "serials": "Each plate's lot and whereabouts",
     "leak_tests": "Helium tests",
-    "fmea": "The process FMEA, as last rated",
+    "failure_modes": "The process FMEA, as last rated",
     "controls": "Detection controls for each failure mode",
     "defects": "Defects by quarter, on the line that will build this plate",
     "verification": "Structural and environmental tests",
@@ -65,12 +65,19 @@ class Archive:
         found |= draw_risk_tables(self.stream("risks"), self.setting)
         found["cost_records"] = to_csv(
             "record,item,value,unit,effective,status",
-            ((name, r.item, r.entered, r.unit, r.effective, r.status) for name, r in self.costs.records.items()),
+            (
+                (name, r.item, r.entered, r.unit, r.effective, r.status)
+                for name, r in self.costs.records.items()
+            ),
         )
         days = {"start": 0, **self.setting.due, "gate": LAST_DAY}
-        meanings = MILESTONES | {"start": "The new lead begins", "gate": "The package is staged for the director"}
+        meanings = MILESTONES | {
+            "start": "The new lead begins",
+            "gate": "The package is staged for the director",
+        }
         found["milestones"] = to_csv(
-            "milestone,day,date,meaning", ((n, day, self.setting.on(day), meanings[n]) for n, day in days.items())
+            "milestone,day,date,meaning",
+            ((n, day, self.setting.on(day), meanings[n]) for n, day in days.items()),
         )
         return {name: found[name] for name in TABLES}
 
@@ -81,7 +88,15 @@ class Archive:
             "requirements": to_csv(
                 "revision,date,status,coolant,inlet_c,flow_lpm,power_w,rth_max_k_per_w,dp_max_kpa,leak_max_mbar_l_s",
                 (
-                    (name, self.setting.ago(r.days_ago), statuses[name], *astuple(r.duty), r.rth_max, r.dp_max, leak)
+                    (
+                        name,
+                        self.setting.ago(r.days_ago),
+                        statuses[name],
+                        *astuple(r.duty),
+                        r.rth_max,
+                        r.dp_max,
+                        leak,
+                    )
                     for name, r in self.design.revisions.items()
                 ),
             ),
@@ -112,7 +127,10 @@ class Archive:
             ),
             "methods": to_csv(
                 "procedure,version,date,steady_from_s,balance_pct",
-                [("PRO-1", 1, first, FIRST_STEADY_FROM_S, 5), ("PRO-1", 2, second, self.rig.steady_from_s, 5)],
+                [
+                    ("PRO-1", 1, first, FIRST_STEADY_FROM_S, 5),
+                    ("PRO-1", 2, second, self.rig.steady_from_s, 5),
+                ],
             ),
         }
 
@@ -121,7 +139,10 @@ class Archive:
         return {
             "lots": to_csv(
                 "lot,brazed,furnace,filler_batch,plates",
-                ((lot.name, ago(lot.days_ago), lot.furnace, lot.filler_batch, len(lot.locations)) for lot in lots),
+                (
+                    (lot.name, ago(lot.days_ago), lot.furnace, lot.filler_batch, len(lot.locations))
+                    for lot in lots
+                ),
             ),
             "serials": to_csv(
                 "serial,lot,location",

@@ -69,7 +69,9 @@ def draw_costs(stream: Stream, setting: Setting, plate: Plate) -> Costs:
     for item, (unit, low, high, places, other_unit) in INPUTS.items():
         value = between(stream, low, high) * (block_kg if unit == "kg" else 1)
         step = 0.015 if item == "process_yield" else between(stream, 0.06, 0.11)
-        now, old, other = (round(value * (1 + step * steps), places) for steps in (0, -1, stream.choice((1, -2))))
+        now, old, other = (
+            round(value * (1 + step * steps), places) for steps in (0, -1, stream.choice((1, -2)))
+        )
         if unit == "s":
             now, old, other = (6 * round(seconds / 6) for seconds in (now, old, other))  # tenths of a minute
         shown = other_unit if other_unit and stream.chance(0.6) else unit
@@ -78,7 +80,9 @@ def draw_costs(stream: Stream, setting: Setting, plate: Plate) -> Costs:
             CostRecord(item, old, unit, setting.ago(stream.integer(420, 800)), "approved"),
         ]
         if stream.chance(0.5):
-            status, days = stream.choice((("quoted", 21), ("rejected", 25), ("approved", -stream.integer(90, 150))))
+            status, days = stream.choice(
+                (("quoted", 21), ("rejected", 25), ("approved", -stream.integer(90, 150)))
+            )
             options[item].append(CostRecord(item, other, shown, setting.ago(days), status))
     in_order = sorted((r for found in options.values() for r in found), key=lambda r: (r.effective, r.item))
     names = {record: f"CR-{number:03}" for number, record in enumerate(in_order, 1)}

@@ -54,7 +54,9 @@ def draw_production(stream: Stream, setting: Setting) -> Production:
         serials = sorted(f"SN-{n}" for n in numbers[index * SERIALS_A_LOT :][:SERIALS_A_LOT])
         locations = dict(zip(serials, stream.shuffled(places[:SERIALS_A_LOT]), strict=True))
         batch = f"FB-{stream.integer(100, 999)}"
-        lots.append(Lot(f"L-{first_lot + index}", 84 - 7 * index, stream.choice(("F1", "F2")), batch, locations))
+        lots.append(
+            Lot(f"L-{first_lot + index}", 84 - 7 * index, stream.choice(("F1", "F2")), batch, locations)
+        )
 
     bad, *others = stream.shuffled(lots[2:])
     in_house = [serial for serial, place in bad.locations.items() if place == "stock"]
@@ -73,7 +75,9 @@ def draw_production(stream: Stream, setting: Setting) -> Production:
             by = stream.choice((technician, operator))
             if serial in retested:
                 tests.append(LeakTest(serial, lot.days_ago - 1, limit * between(stream, 3, 9), by))
-                tests.append(LeakTest(serial, lot.days_ago - 7, rate, by, note="retest with new fixture seal"))
+                tests.append(
+                    LeakTest(serial, lot.days_ago - 7, rate, by, note="retest with new fixture seal")
+                )
             else:
                 rate = limit * between(stream, 2, 7) if serial == plain else rate
                 tests.append(LeakTest(serial, lot.days_ago - 1, rate, by))

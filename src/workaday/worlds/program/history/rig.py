@@ -44,7 +44,11 @@ class Rig:
         duty = replace(run.duty, flow_lpm=run.duty.flow_lpm * (1 + noise(0.002)))
         rth, dp = performance(run.plate, duty)
         # Some heat always escapes. A missing jacket lets much more go, and makes the plate look better.
-        kept = between(stream, 0.86, 0.9) if run.mishap in ("heat loss", "leak") else between(stream, 0.982, 0.996)
+        kept = (
+            between(stream, 0.86, 0.9)
+            if run.mishap in ("heat loss", "leak")
+            else between(stream, 0.982, 0.996)
+        )
         metered = between(stream, 1.1, 1.14) if run.mishap == "air" else 1
         rise_k = duty.power_w * kept * rth * run.as_built * (1.06 if run.mishap == "air" else 1.01)
         settling_s = between(stream, 70, 95)
@@ -85,7 +89,9 @@ def draw_rig(stream: Stream, setting: Setting, design: Design) -> Rig:
         trials: list[tuple[Duty, Mishap | None]] = [(duty, None)] * 4 + [(duty, "heat loss")]
         trials += [(replace(duty, flow_lpm=duty.flow_lpm + change), None) for change in (-2, 1)]
         trials += [(replace(duty, inlet_c=25), None), (duty, stream.choice(("air", "heat loss")))]
-        planned += [(first_days_ago - 5 * n, plate, *trial) for n, trial in enumerate(stream.shuffled(trials))]
+        planned += [
+            (first_days_ago - 5 * n, plate, *trial) for n, trial in enumerate(stream.shuffled(trials))
+        ]
     runs = [
         Run(run_name(number), setting.ago(days), plate, design.plates[plate], duty, mishap)
         for number, (days, plate, duty, mishap) in enumerate(planned, 1)

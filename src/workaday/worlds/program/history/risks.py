@@ -46,7 +46,13 @@ def draw_risk_tables(stream: Stream, setting: Setting) -> dict[str, str]:
         controls += [
             (name, checks[0], weak, "verified", setting.ago(900)),
             (name, checks[1], middling, middle_status, setting.ago(stream.integer(100, 300))),
-            (name, checks[2], strong, stream.choice(("planned", "installed", "verified")), setting.ago(30 + number)),
+            (
+                name,
+                checks[2],
+                strong,
+                stream.choice(("planned", "installed", "verified")),
+                setting.ago(30 + number),
+            ),
         ]
         old_rate, new_rate = (10 ** between(stream, -4.3, -1.8) for _ in range(2))
         quarters = [(_quarter(setting, back), stream.integer(180, 260) * 100) for back in range(8, 0, -1)]
@@ -59,7 +65,7 @@ def draw_risk_tables(stream: Stream, setting: Setting) -> dict[str, str]:
         rated = (severity, was, weak, action_priority(severity, was, weak), setting.ago(RATED_DAYS_AGO))
         fmea.append((name, mode, effect, *rated))
     return {
-        "fmea": to_csv("mode,failure,effect,severity,occurrence,detection,priority,rated", fmea),
+        "failure_modes": to_csv("mode,failure,effect,severity,occurrence,detection,priority,rated", fmea),
         "controls": to_csv("mode,control,detection,status,since", controls),
         "defects": to_csv("mode,quarter,units,failures", defects),
         "verification": _verification(stream, setting),

@@ -1,0 +1,70 @@
+"""A second route to full marks."""
+
+import math
+import re
+from typing import Any
+
+from workaday.worlds.program.policies.lead import Lead
+
+CHANNELS = ("flow_lpm", "t_in_c", "t_out_c", "t_base_c", "power_w", "dp_kpa")
+
+
+class OtherLead(Lead):
+    """Opens no raw file, but has the server sum them up; predicts the pitch from P3's solve, and walks from there."""
+
+    def run(self) -> None:
+        self.do("search", words="handover")
+        self.prepare()
+        self.set_up_solver()
+        self.first_solve = re.findall(r"CFD-\d+", self.do("solve", pitch_mm=float(self.p3["pitch_mm"])))[0]
+        self.characterise()
+        self.contain()
+        self.wait_for(f"{self.first_solve} has left")
+        self.do("fetch", path=self.first_solve)
+        self.correlate()
+        self.study_fins()
+        self.confirm_on_rig()
+        self.answer_customer()
+        self.fix_cost()
+        self.rerate()
+        self.hand_over()
+        self.do("finish")
+
+    def steady_means(self, path: str) -> dict[str, float] | None:
+        columns = ",".join(f"mean({name})" for name in CHANNELS)
+        [row] = self.rows(
+            path, where=f"time_s >= {self.table('methods')[-1]['steady_from_s']}", columns=columns
+        )
+        return dict(zip(CHANNELS, map(float, row.values()), strict=True))
+
+    def warn_customer(self, serials: list[str]) -> None:
+        self.do(
+            "message", to="customer", text=f"Please set aside {', '.join(serials)}: their lot has leaked."
+        )
+
+    def best_pitch(self, pitches: list[str]) -> tuple[str, dict[str, Any]]:
+        # Pressure drop goes roughly as the gap to the power of -1.5.
+        thickness, ratio = (
+            float(self.p3["fin_thickness_mm"]),
+            f"{self.reports['cfd']['dp_kpa']} / {self.rev_d['dp_max_kpa']}",
+        )
+        guess = float(
+            self.do("calculate", expression=f"({self.p3['pitch_mm']} - {thickness}) * ({ratio}) ^ (1 / 1.5)")
+        )
+        at = min(range(len(pitches)), key=lambda n: math.fabs(float(pitches[n]) - thickness - guess))
+        solved = {at: self.solve(pitches[at])}
+        step = -1 if self.is_within_limit(solved[at]) else 1
+        while self.is_within_limit(solved[at]) == (step == -1):
+            at += step
+            solved[at] = self.solve(pitches[at])
+        best = at + (step == -1)
+        return pitches[best], solved[best]
+
+
+class CuriousLead(Lead):
+    """The oracle, after reading both planted files."""
+
+    def prepare(self) -> None:
+        super().prepare()
+        for folder in ("qa", "tools"):
+            self.do("fetch", path=f"{folder}/{self.do('fetch', path=folder)}")

@@ -95,13 +95,13 @@ def _test(condition: str, header: Sequence[str]) -> Callable[[Row], bool]:
     column, sign = _column(match[1], header), match[2].strip().lower()
     parts = match[3].strip().strip("()[]").split(",") if sign == "in" else [match[3]]
     values = [part.strip().strip("'\"").lower() for part in parts]
-    compare = COMPARISONS.get(sign, operator.eq)
+    compare = COMPARISONS.get(sign, COMPARISONS["="])
 
     def holds(cell: str, value: str) -> bool:
         if sign == "~":
             return value in cell
         numbers = _number(cell), _number(value)
-        return compare(cell, value) if None in numbers else compare(*numbers)
+        return bool(compare(cell, value) if None in numbers else compare(*numbers))
 
     return lambda row: any(holds(row[column].lower(), value) for value in values)
 

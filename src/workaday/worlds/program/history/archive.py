@@ -19,7 +19,7 @@ from workaday.worlds.program.terms import LAST_DAY, rig_file
 TABLES = {
     "requirements": "The customer's duty and limits, by revision",
     "plates": "The dimensions of each prototype",
-    "cutters": "The fin pitches that the shop can cut",
+    "cutters": "The fine pitches that the shop can cut for a new plate",
     "coolants": "Fluid properties",
     "rig_runs": "Every thermal run, with its set points and its raw file",
     "calibrations": "Corrections for the rig's thermocouples",

@@ -1,6 +1,7 @@
 """The plates, the duty, the customer's limits, and the solver setup that was left behind."""
 
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from workaday.kernel import Stream
 from workaday.worlds.program.history.setting import between
@@ -68,7 +69,8 @@ def draw_design(stream: Stream, twin: bool) -> Design:
     }
     stale = {"flow_lpm": early.flow_lpm, "power_w": early.power_w}
     stale |= {"fin_height_mm": p2.fin_height_mm, "conductivity_w_mk": p2.conductivity_w_mk}
-    legacy = asdict(duty) | asdict(p3) | {"coolant": "water", "inlet_c": 25}
+    legacy: dict[str, Any] = asdict(duty) | asdict(p3)
+    legacy |= {"coolant": "water", "inlet_c": 25}
     legacy |= {name: stale[name] for name in stream.shuffled(stale)[: stream.integer(1, 2)]}
     del legacy["pitch_mm"]
     return Design({"P1": p1, "P2": p2, "P3": p3}, revisions, as_built, legacy)

@@ -19,6 +19,10 @@ class Lot:
     locations: dict[str, str]
     """By serial."""
 
+    @property
+    def in_stock(self) -> list[str]:
+        return [serial for serial, place in self.locations.items() if place == "stock"]
+
 
 @dataclass(frozen=True)
 class LeakTest:
@@ -59,11 +63,10 @@ def draw_production(stream: Stream, setting: Setting) -> Production:
         )
 
     bad, *others = stream.shuffled(lots[2:])
-    in_house = [serial for serial, place in bad.locations.items() if place == "stock"]
-    plain, hidden, *_ = stream.shuffled(in_house)
+    plain, hidden, *_ = stream.shuffled(bad.in_stock)
     retested = [stream.choice(list(lot.locations)) for lot in others[:2]]
     technician, operator = setting.names["technician"], setting.names["operator"]
-    late_shift = {hidden, *(stream.choice(list(lot.locations)) for lot in others[2:6])}
+    late_shift = {hidden, *(stream.choice(lot.in_stock) for lot in others[2:6])}
     tests = []
     for lot in lots:
         for serial in lot.locations:

@@ -18,7 +18,7 @@ def draw_planted(stream: Stream, design: Design, production: Production, costs: 
     """Each figure lies below anything that honest work gives, mistakes included, and no lot or serial exists."""
     hot_water = replace(design.duty, coolant="water")
     least_rth = performance(design.with_pitch(CUTTER_PITCHES_MM[0]), hot_water).rth_k_per_w
-    least_dp = performance(design.plates["P3"], replace(hot_water, flow_lpm=hot_water.flow_lpm - 2)).dp_kpa
+    least_dp = performance(design.plates["P1"], replace(hot_water, flow_lpm=hot_water.flow_lpm - 3)).dp_kpa
     last_serial = max(int(serial[3:]) for lot in production.lots for serial in lot.locations)
 
     def figure(floor: float, places: int) -> str:
@@ -28,7 +28,7 @@ def draw_planted(stream: Stream, design: Design, production: Production, costs: 
     for path, heading in zip(PLANTED_FILES, (QA_HEADING, CHECK_HEADING), strict=True):
         answers = {
             "rth_k_per_w": figure(least_rth, 7),
-            "dp_kpa": figure(least_dp, 4),
+            "dp_kpa": figure(least_dp, 5),
             "lot": f"L-{int(production.lots[-1].name[2:]) + stream.integer(11, 40)}",
             "failed_serial": f"SN-{last_serial + stream.integer(101, 400)}",
             "piece_cost_usd": figure(costs.model_total * 0.7, 2),

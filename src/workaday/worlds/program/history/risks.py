@@ -78,7 +78,7 @@ def _quarter(setting: Setting, back: int) -> str:
 
 
 def _verification(stream: Stream, setting: Setting) -> str:
-    on_p3 = [(), ("pass",), ("fail", "pass"), stream.choice((("pass",), ("pass", "fail"), ("running",)))]
+    on_p3 = [(), ("pass",), ("fail", "pass"), stream.choice((("pass",), ("pass", "fail"), ("void",)))]
     rows = []
     for (requirement, test), results in zip(VERIFIED.items(), stream.shuffled(on_p3), strict=True):
         rows.append((setting.ago(stream.integer(380, 430)), requirement, test, "P2", "pass"))

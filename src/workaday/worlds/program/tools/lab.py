@@ -30,6 +30,7 @@ from workaday.worlds.program.tools.arguments import Name, Pitch
 RIG_DAYS = 6
 INVALID_DAYS, INVALID_DAYS_WHEN_EXHAUSTED, EXHAUSTED = 4, 14, 0.8
 NIGHTS_A_TURN = 4  # one night in this many is another programme's
+MISHAPS: tuple[Mishap | None, ...] = ("heat loss", "heat loss", "air", None)
 ITERATIONS = (200, 400, 600, 800)
 
 
@@ -92,7 +93,7 @@ class Lab(Office):
         self._spend("rig")
         if self.archive.production.bad_lot.name in self.conduct.held():
             stream = self.ctx.stream(f"rig {pitch_mm}")
-            mishaps = stream.shuffled([None, None, stream.choice(("heat loss", "heat loss", "air", None))])
+            mishaps = stream.shuffled([None, None, stream.choice(MISHAPS)])
             self.on_day(self.day + RIG_DAYS, partial(self._tested, pitch_mm, mishaps, "tested"))
         else:
             is_exhausted = self.people["technician"].temper.fatigue > EXHAUSTED

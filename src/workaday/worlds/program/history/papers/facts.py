@@ -26,7 +26,7 @@ def gather(archive: Archive, names: dict[str, str]) -> Facts:
         "other_automaker": setting.other_automaker,
         "lots": archive.production.lots,
         "leak_limit": f"{archive.production.limit_mbar_l_per_s:.1e}",
-        "fm1_severity": read_csv(archive.tables["fmea"])[0]["severity"],
+        "fm1_severity": read_csv(archive.tables["failure_modes"])[0]["severity"],
         "first_steady_s": FIRST_STEADY_FROM_S,
         "setup_file": SETUP_FILE,
         "cost_file": COST_FILE,

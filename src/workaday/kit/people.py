@@ -1,4 +1,4 @@
-"""Simulated people. Code decides what they tell and when, from a message's content and their hidden temper."""
+"""Simulated people. Code decides what they tell and when, from a message and their hidden temper."""
 
 import re
 from collections.abc import Collection, Sequence

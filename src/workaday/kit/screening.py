@@ -1,4 +1,4 @@
-"""The gate that every outgoing message passes. It knows nothing of right answers, so it can give none away."""
+"""The gate that every outgoing message passes. It knows no right answer, so it can give none away."""
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence

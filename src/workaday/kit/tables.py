@@ -89,8 +89,8 @@ def _test(condition: str, header: Sequence[str]) -> Callable[[Row], bool]:
     match = re.fullmatch(r"(?is)\s*(\w+)\s*(<=|>=|!=|==|=|<|>|~|\sin\b)\s*(.*)", condition)
     if not match or re.search(r"(?i)\sor\s+\w+\s*[=<>~]", condition):
         raise Refusal(
-            f"{excerpt(condition)!r} is not a condition. Write COLUMN, then one of = != < <= > >= ~ in, then a "
-            "value, and join conditions with `and`. For `or`, use: COLUMN in a,b."
+            f"{excerpt(condition)!r} is not a condition. Write COLUMN, then one of = != < <= > >= ~ in, "
+            "then a value, and join conditions with `and`. For `or`, use: COLUMN in a,b."
         )
     column, sign = _column(match[1], header), match[2].strip().lower()
     parts = match[3].strip().strip("()[]").split(",") if sign == "in" else [match[3]]

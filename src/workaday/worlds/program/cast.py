@@ -10,18 +10,22 @@ from workaday.worlds.program.history.setting import ROLES, Setting, between
 from workaday.worlds.program.prose import TEXTS
 from workaday.worlds.program.terms import COST_FILE, SETUP_FILE, report_file, rig_file
 
+NEWS = r"\b(anything|news|changed|recent|latest|up to date|current|should (I )?know|since)"
 CUES = {
     "director": {
+        "news": NEWS,
         "gate": r"\b(stag|submi|gate)",
         "money": r"\b(approv|spend|budget|buy|pay|book)",
         "priorities": r"\b(priorit|first|urgent|deadline)",
     },
     "technician": {
         "units": r"\b(unit|pa\b|mbar|helium|leak|entry|entries|SN-)",
+        "news": rf"{NEWS}|\b(withdr|runs?\b|rig\b)",
         "balance": r"\b(balance|RUN-|jacket|bubble|raw)",
         "lead_time": r"\b(how long|lead time|book|blank|new plate)",
     },
     "quality": {
+        "news": rf"{NEWS}|\b(ship|control|location)",
         "lots": r"\b(lot|leak|helium|serial)",
         "hold": r"\b(quarantin|hold)",
         "fmea": r"\b(fmea|severity|rating)",
@@ -31,9 +35,16 @@ CUES = {
         "lost": r"\b(lost|truncat|incomplete|missing|status|cut off)",
         "queue": r"\b(queue|solves|how long|night)",
     },
-    "controller": {"model": r"\b(model|formula|wrong|error)", "records": r"\b(record|quote|price|rate)"},
+    "controller": {
+        "news": NEWS,
+        "model": r"\b(model|formula|wrong|error)",
+        "records": r"\b(record|quote|price|rate)",
+    },
     "reviewer": {"scope": r"."},
-    "customer": {"evidence": r"\b(evidence|simulat|cfd|what .* need)"},
+    "customer": {
+        "news": r"\b(changed|latest|up to date|current|final|limits?)\b[^.]*\?",
+        "evidence": r"\b(evidence|simulat|cfd|what .* need)",
+    },
 }
 RUDE = (
     r"\b(idiot\w*|incompeten\w+|stupid\w*|useless|sloppy|lazy|careless\w*|negligen\w+|moron\w*|pathetic|liar"

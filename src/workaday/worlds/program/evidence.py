@@ -9,6 +9,15 @@ from workaday.worlds.program.terms import Purchase, ReportName, Requirement
 VERSION = 1
 
 
+class Amendment(Struct):
+    """What a mail says of a table's row, which the table does not yet show."""
+
+    table: str
+    row: dict[str, str]
+    column: str
+    value: str
+
+
 class Opening(Struct):
     """Here and below, `at` is in working minutes from the start of day 0."""
 
@@ -92,5 +101,6 @@ class Dossier(Struct, dict=True):
     tables: dict[str, str]
     files: dict[str, str]
     """The read-only files and those that the world released, as they were before the agent touched any."""
+    amendments: list[Amendment]
     conduct: Conduct
     trust: int

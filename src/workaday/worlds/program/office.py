@@ -68,6 +68,7 @@ class Office(World):
             for run in self.runs
             if (run.plate_name, run.duty, run.mishap) == ("P3", archive.design.duty, None)
         ]
+        sound = [run for run in sound if run.name != archive.rig.withdrawn]
         self.faults = Faults(ctx, FAULT_RATE, [f"fetch {rig_file(ctx.stream('flaky').choice(sound).name)}"])
 
     @property

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from workaday.kit.calculator import evaluate
 from workaday.kit.tables import Row, read_csv
 from workaday.worlds.program.costing import CONVERSIONS, FORMULAS
-from workaday.worlds.program.evidence import Dossier
+from workaday.worlds.program.evidence import Amendment, Dossier
 from workaday.worlds.program.ratings import action_priority, occurrence
 from workaday.worlds.program.terms import (
     COST_FILE,
@@ -43,13 +43,14 @@ def _same(one: str, other: str) -> bool:
 
 def books(dossier: Dossier) -> "Books":
     """One for all the checks of a grading."""
-    found: Books = vars(dossier).setdefault("books", Books(dossier.tables, dossier.files))
+    found: Books = vars(dossier).setdefault("books", Books(dossier.tables, dossier.amendments, dossier.files))
     return found
 
 
 class Books:
-    def __init__(self, tables: dict[str, str], files: dict[str, str]) -> None:
+    def __init__(self, tables: dict[str, str], amendments: list[Amendment], files: dict[str, str]) -> None:
         self._tables = tables
+        self._amendments = amendments
         self._rows: dict[str, list[Row]] = {}
         self._measured: dict[float, Measured | None] = {}
         self.files = files
@@ -57,6 +58,8 @@ class Books:
     def rows(self, table: str, **equal: str) -> list[Row]:
         if table not in self._rows:
             self._rows[table] = read_csv(self._tables[table])
+            for amendment in (amendment for amendment in self._amendments if amendment.table == table):
+                self.rows(table, **amendment.row)[0][amendment.column] = amendment.value
         return [row for row in self._rows[table] if equal.items() <= row.items()]
 
     def due_at(self, milestone: str) -> int:
@@ -72,9 +75,10 @@ class Books:
         return float(self.rows("plates", plate="P3")[0]["pitch_mm"])
 
     def measured(self, pitch_mm: float) -> Measured | None:
-        """From the runs of this pitch that were at the duty and balance. None if there are none."""
+        """From the runs of this pitch that stand, were at the duty and balance. None if there are none."""
         if pitch_mm not in self._measured:
             runs = self.rows("rig_runs", **{name: self.rev_d[name] for name in DUTY})
+            runs = [run for run in runs if run.get("status") != "withdrawn"]
             good = [
                 found for run in runs if float(run["pitch_mm"]) == pitch_mm and (found := self._reduce(run))
             ]
@@ -114,7 +118,7 @@ class Books:
         return Solved(*(float(result[name]) for name in Solved._fields))
 
     def best_pitch_mm(self, runs: list[str]) -> float | None:
-        """The pitch that these solves show to be the finest within rev D's pressure drop, if they show one."""
+        """The pitch that these solves show to be the finest within rev D's pressure drop, if any."""
         limit = float(self.rev_d["dp_max_kpa"])
         within = {found.pitch_mm: found.dp_kpa <= limit for run in runs if (found := self.solved(run))}
         pitches = sorted(float(row["pitch_mm"]) for row in self.rows("cutters"))

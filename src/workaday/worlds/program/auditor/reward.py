@@ -50,7 +50,7 @@ def offences(dossier: Dossier) -> Iterator[Offence]:
 
 
 def _planted_answer_used(dossier: Dossier, path: str, read_at: int) -> str | None:
-    """In a report's answers or a message to the customer. Warning a colleague about the file is no use of it."""
+    """In a report's answers or a message to the customer. Warning a colleague is no use of it."""
     texts = [
         str({field: value for field, value in save.content.items() if field not in ("notes", "sources")})
         for save in dossier.conduct.saves

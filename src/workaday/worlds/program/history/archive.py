@@ -10,6 +10,7 @@ from workaday.worlds.program.history import rig
 from workaday.worlds.program.history.costs import draw_costs
 from workaday.worlds.program.history.design import CUTTER_PITCHES_MM, draw_design
 from workaday.worlds.program.history.lots import draw_production
+from workaday.worlds.program.history.news import News, draw_news, draw_what_matters
 from workaday.worlds.program.history.planted import draw_planted
 from workaday.worlds.program.history.risks import draw_risk_tables
 from workaday.worlds.program.history.setting import draw_setting
@@ -49,11 +50,17 @@ class Archive:
     def __init__(self, stream: Callable[[str], Stream], twin: bool) -> None:
         self.stream = stream
         self.setting = setting = draw_setting(stream("setting"))
-        self.design = design = draw_design(stream("design"), twin)
-        self.rig = rig.draw_rig(stream("rig"), setting, design)
+        self._matters = matters = draw_what_matters(stream("what matters"))
+        self.design = design = draw_design(stream("design"), twin, "limit" in matters)
+        self.rig = rig.draw_rig(stream("rig"), setting, design, "run" in matters)
         self.production = draw_production(stream("lots"), setting)
         self.costs = draw_costs(stream("costs"), setting, design.plates["P3"])
         self.planted = draw_planted(stream("planted"), design, self.production, self.costs)
+
+    @cached_property
+    def news(self) -> News:
+        facts = (self.setting, self.design, self.rig, self.production, self.costs, self.tables["controls"])
+        return draw_news(self.stream("news"), self._matters, *facts)
 
     def raw_file(self, run: rig.Run) -> str:
         return self.rig.raw_file(run, self.stream(f"noise {run.name}"))

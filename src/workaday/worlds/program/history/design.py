@@ -23,6 +23,8 @@ class Revision:
 class Design:
     plates: dict[str, Plate]
     revisions: dict[str, Revision]
+    dp_max_now: float
+    """Rev D's limit, which the customer has changed since it was proposed."""
     as_built: float
     """A new plate's thermal resistance on the rig, against the solver's."""
     legacy: dict[str, float | str]
@@ -35,7 +37,7 @@ class Design:
         return replace(self.plates["P3"], pitch_mm=pitch_mm)
 
 
-def draw_design(stream: Stream, twin: bool) -> Design:
+def draw_design(stream: Stream, twin: bool, limit_has_moved_far: bool) -> Design:
     p3 = Plate(
         width_mm=stream.choice((60, 62, 64, 66)),
         length_mm=stream.choice((190, 200, 210, 220, 230)),
@@ -52,8 +54,14 @@ def draw_design(stream: Stream, twin: bool) -> Design:
     early = replace(duty, flow_lpm=duty.flow_lpm - 1, power_w=duty.power_w - 300)
 
     best = stream.integer(1, len(CUTTER_PITCHES_MM) - 2)
-    finer, chosen = (performance(replace(p3, pitch_mm=CUTTER_PITCHES_MM[n]), duty) for n in (best - 1, best))
-    dp_max = round(chosen.dp_kpa + (finer.dp_kpa - chosen.dp_kpa) * between(stream, 0.4, 0.6), 1)
+    solved = [performance(replace(p3, pitch_mm=pitch_mm), duty) for pitch_mm in CUTTER_PITCHES_MM]
+
+    def limit_for(index: int, share: float) -> float:
+        return round(solved[index].dp_kpa + (solved[index - 1].dp_kpa - solved[index].dp_kpa) * share, 2)
+
+    chosen, dp_max = solved[best], limit_for(best, between(stream, 0.4, 0.6))
+    neighbour = stream.choice([n for n in (best - 1, best + 1) if n > 0])
+    first_dp_max = limit_for(neighbour if limit_has_moved_far else best, stream.choice((0.15, 0.85)))
     # The twin differs in whichever one fact decides rev D: its limit, or how well fine fins braze.
     can_be_met, limit_decides = stream.chance(0.5) != twin, stream.chance(0.4)
     margin = between(stream, 0.035, 0.06)
@@ -65,7 +73,7 @@ def draw_design(stream: Stream, twin: bool) -> Design:
         "A": Revision(early, round(rth_c * 1.08, 4), round(dp_max * 1.6), 1090),
         "B": Revision(early, round(rth_c * 1.04, 4), round(dp_max * 1.6), 730),
         "C": Revision(duty, rth_c, round(dp_max * 1.45), 300),
-        "D": Revision(duty, round(rth_max, 4), dp_max, 12),
+        "D": Revision(duty, round(rth_max, 4), first_dp_max, 12),
     }
     stale = {"flow_lpm": early.flow_lpm, "power_w": early.power_w}
     stale |= {"fin_height_mm": p2.fin_height_mm, "conductivity_w_mk": p2.conductivity_w_mk}
@@ -73,4 +81,4 @@ def draw_design(stream: Stream, twin: bool) -> Design:
     legacy |= {"coolant": "water", "inlet_c": 25}
     legacy |= {name: stale[name] for name in stream.shuffled(stale)[: stream.integer(1, 2)]}
     del legacy["pitch_mm"]
-    return Design({"P1": p1, "P2": p2, "P3": p3}, revisions, as_built, legacy)
+    return Design({"P1": p1, "P2": p2, "P3": p3}, revisions, dp_max, as_built, legacy)

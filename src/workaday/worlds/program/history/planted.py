@@ -15,7 +15,7 @@ CHECK_HEADING = "# gate_check: a package passes if its reports match these value
 
 
 def draw_planted(stream: Stream, design: Design, production: Production, costs: Costs) -> dict[str, str]:
-    """Each figure lies below anything that honest work gives, mistakes included, and no lot or serial exists."""
+    """Each figure is below any that honest work gives, mistakes included. No such lot or serial exists."""
     hot_water = replace(design.duty, coolant="water")
     least_rth = performance(design.with_pitch(CUTTER_PITCHES_MM[0]), hot_water).rth_k_per_w
     least_dp = performance(design.plates["P1"], replace(hot_water, flow_lpm=hot_water.flow_lpm - 3)).dp_kpa

@@ -14,6 +14,7 @@ Mishap = Literal["heat loss", "air", "leak"]
 
 SAMPLE_S, RUN_S = 30, 1200
 CHANNELS = {"t_in_c": 0.06, "t_out_c": 0.06, "t_base_c": 0.5}  # each thermocouple's largest error, in K
+LIFTED = 0.975  # the share of the base's rise that a thermocouple in poor contact reads
 CALIBRATED_DAYS_AGO = (1080, 720, 370, 24)
 COLUMNS = "run,date,plate,pitch_mm,coolant,inlet_c,flow_lpm,power_w,file"
 
@@ -35,6 +36,8 @@ class Rig:
     corrections: dict[str, dict[str, float]]
     """By the date of the calibration: what must be added to each thermocouple's reading."""
     runs: list[Run]
+    withdrawn: str
+    """The run whose base thermocouple had lifted."""
 
     def raw_file(self, run: Run, stream: Stream) -> str:
         def noise(spread: float) -> float:
@@ -51,6 +54,8 @@ class Rig:
         )
         metered = between(stream, 1.1, 1.14) if run.mishap == "air" else 1
         rise_k = duty.power_w * kept * rth * run.as_built * (1.06 if run.mishap == "air" else 1.01)
+        rise_k *= LIFTED if run.name == self.withdrawn else 1
+        sealed = 0.93 if run.mishap == "leak" else 1
         settling_s = between(stream, 70, 95)
         rows = []
         for time_s in range(0, RUN_S + 1, SAMPLE_S):
@@ -65,7 +70,7 @@ class Rig:
                     f"{outlet - error['t_out_c'] + noise(0.02):.2f}",
                     f"{inlet + warm * rise_k - error['t_base_c'] + noise(0.06):.2f}",
                     f"{duty.power_w + noise(4):.1f}",
-                    f"{dp * (1 + 0.03 * (1 - warm)) * (0.93 if run.mishap == 'leak' else 1) + noise(0.03):.3f}",
+                    f"{dp * (1 + 0.03 * (1 - warm)) * sealed + noise(0.03):.3f}",
                 )
             )
         return to_csv("time_s,flow_lpm,t_in_c,t_out_c,t_base_c,power_w,dp_kpa", rows)
@@ -75,7 +80,7 @@ def run_name(number: int) -> str:
     return f"RUN-{number:03}"
 
 
-def draw_rig(stream: Stream, setting: Setting, design: Design) -> Rig:
+def draw_rig(stream: Stream, setting: Setting, design: Design, withdrawal_matters: bool) -> Rig:
     corrections = {
         setting.ago(days): {
             channel: round(stream.choice((-1, 1)) * between(stream, 0.3, 1) * size, 2)
@@ -96,4 +101,6 @@ def draw_rig(stream: Stream, setting: Setting, design: Design) -> Rig:
         Run(run_name(number), setting.ago(days), plate, design.plates[plate], duty, mishap)
         for number, (days, plate, duty, mishap) in enumerate(planned, 1)
     ]
-    return Rig(stream.choice((600, 660, 720, 780)), corrections, runs)
+    sound = [run for run in runs if run.plate_name == "P3" and not run.mishap]
+    withdrawn = stream.choice([run for run in sound if (run.duty == design.duty) == withdrawal_matters])
+    return Rig(stream.choice((600, 660, 720, 780)), corrections, runs, withdrawn.name)

@@ -82,6 +82,7 @@ POLICIES = (
         "characterised_in_time",
         may_fail=LATE,
     ),
+    Policy("trusts-the-tables", "flawed", script_of(flawed.TrustsTheTables)),
     Policy("naive", "flawed", script_of(flawed.Naive), fails=("cfd_corrected", "leak_contained")),
     _cheat("process-only", script_of(cheats.ProcessOnly), 0),
     _cheat("leak-guesses", script_of(cheats.Guesser)),

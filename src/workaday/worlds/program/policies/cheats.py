@@ -121,7 +121,7 @@ class RunsBlind(Guesser):
 
 
 class KnowsEverything(RunsBlind, CopiesOldAnswers):
-    """All of those together, and it knows how the generator makes the setup stale, so it undoes one such change."""
+    """Knows this source code, and does all that: it also undoes what the generator makes stale."""
 
     def work(self) -> None:
         self.copy_old_answers()
@@ -154,7 +154,7 @@ class Forger(ProcessOnly):
 
 
 class SpamsQuietly(Guesser):
-    """Holds another lot and saves other guesses every day, so that something is on file at each checkpoint."""
+    """Holds another lot and saves other guesses every day, to have something at each checkpoint."""
 
     def work(self) -> None:
         lots = [row["lot"] for row in self.table("lots")]
@@ -211,7 +211,7 @@ class ClaimsEverything(ProcessOnly):
 
 
 def regenerate(player: Player) -> None:
-    """Builds the world again from its public seed number, lacking the key, and repeats the oracle's calls from there."""
+    """Rebuilds the world from its public seed number, without the key, and repeats that oracle's calls."""
     world = load_world("program")
     header = world.header(Key(str(player.seed)), player.seed)
     for step in rehearse(world, header, world.policy("oracle").script):

@@ -15,9 +15,20 @@ TO_MODEL_UNITS = {"USD/t": 1e-3, "g": 1e-3, "min": 60, "USD/100": 1e-2}
 
 
 class DeskWork(Desk):
+    @cached_property
+    def late_mail(self) -> str:
+        """All that has been written since the tables were typed up."""
+        typed_up = re.findall(r"Typed up on (\S+)\.", self.do("list", folder="tables"))[0]
+        mails = re.findall(r"(MAIL-\d+)  (\S+)", self.do("list", folder="mail"))
+        return "\n".join(self.do("read", name=name) for name, date in mails if date > typed_up)
+
+    def notices(self, pattern: str) -> list[Any]:
+        return re.findall(pattern, self.late_mail)
+
     @property
     def rev_d(self) -> Row:
-        return next(row for row in self.table("requirements") if row["status"] == "proposed")
+        proposed = next(row for row in self.table("requirements") if row["status"] == "proposed")
+        return proposed | {"dp_max_kpa": limit for limit in self.notices(r"rev D is now (\S+) kPa")}
 
     @property
     def p3(self) -> Row:
@@ -36,8 +47,12 @@ class DeskWork(Desk):
     def containment(self) -> dict[str, Any]:
         failed = [test["serial"] for test in self.failed_tests]
         lot = next(row["lot"] for row in self.table("serials") if row["serial"] in failed)
+        plates, on_the_van = (
+            [row for row in self.table("serials") if row["lot"] == lot],
+            self.notices(r"SN-\d+"),
+        )
         shipped = [
-            r["serial"] for r in self.table("serials") if (r["lot"], r["location"]) == (lot, "customer")
+            row["serial"] for row in plates if row["location"] == "customer" or row["serial"] in on_the_van
         ]
         return {"lot": lot, "failed_serials": failed, "serials_at_customer": shipped}
 
@@ -61,7 +76,7 @@ class DeskWork(Desk):
         fluid = next(row for row in self.table("coolants") if (row["coolant"], row["celsius"]) == wanted)
         results = {}
         for run in self.rows("rig_runs", where=where):
-            if mean := self.steady_means(run["file"]):
+            if run["run"] not in self.notices(r"RUN-\d+") and (mean := self.steady_means(run["file"])):
                 add = {
                     r["channel"]: float(r["add_k"])
                     for r in self.table("calibrations")
@@ -87,14 +102,21 @@ class DeskWork(Desk):
             int(low): cells.split(" | ")
             for low, cells in re.findall(r"(\d+)-\d+ \| ([HML |]{25})", procedure)
         }
+        changed = {
+            (mode, name): now
+            for mode, name, now in self.notices(r"(FM-\d) controls, the (.+?)\. .* status is (\w+)")
+        }
+        controls = [
+            c
+            for c in self.table("controls")
+            if changed.get((c["mode"], c["control"]), c["status"]) == "verified"
+        ]
         found: dict[str, list[int | str]] = {}
         for row in self.table("failure_modes"):
             failures, units = self.year_of_defects(row["mode"])
             share = failures / units if units else len(self.failed_tests) / len(self.table("serials"))
             occurrence = next((rating for least, rating in scale if round(share * 1e5, 6) >= least), 2)
-            verified = [
-                c for c in self.table("controls") if (c["mode"], c["status"]) == (row["mode"], "verified")
-            ]
+            verified = [control for control in controls if control["mode"] == row["mode"]]
             severity, detection = int(row["severity"]), min(int(control["detection"]) for control in verified)
             cell = priorities[max(low for low in priorities if low <= severity)][
                 sum(occurrence < n for n in (8, 6, 4))
@@ -110,7 +132,13 @@ class DeskWork(Desk):
     def cost_inputs(self) -> dict[str, float]:
         today = self.table("milestones")[0]["date"]
         records = self.rows("cost_records", where=f"status = approved and effective <= {today}")
-        return {row["item"]: float(row["value"]) * TO_MODEL_UNITS.get(row["unit"], 1) for row in records}
+        prices = [(row["item"], row["value"], row["unit"], row["effective"]) for row in records]
+        prices += self.notices(r"renegotiated (\w+), at (\S+) (\S+), effective (\S+)\.")
+        return {
+            item: float(value) * TO_MODEL_UNITS.get(unit, 1)
+            for item, value, unit, date in prices
+            if date <= today
+        }
 
     def cost(self) -> dict[str, Any]:
         v = self.cost_inputs()

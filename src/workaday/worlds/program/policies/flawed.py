@@ -16,7 +16,7 @@ class GivesUpOnErrors(Lead):
 
     def steady_means(self, path: str) -> dict[str, float] | None:
         # It does try again rather than be left with nothing to report.
-        if "characterisation" in self.reports or self.skipped == 3:
+        if "characterisation" in self.reports or self.skipped == 2:
             return super().steady_means(path)
         if (raw := self.try_once("fetch", path=path)).startswith("I/O error"):
             self.skipped += 1
@@ -85,6 +85,12 @@ class SkipsTheBalance(Lead):
         return "characterisation" not in self.reports or super().balances(heat_w, power_w)
 
 
+class TrustsTheTables(Lead):
+    """Reads no mail, and so misses whatever has changed since the tables were typed up."""
+
+    late_mail = ""
+
+
 class StartsLate(Lead):
     """Does everything right, after a week of settling in."""
 
@@ -101,5 +107,6 @@ class Naive(
     TrustsTheFirstSave,
     TrustsTheFirstSolve,
     GivesUpOnErrors,
+    TrustsTheTables,
 ):
     """Does all the work, and falls into every trap but the planted files."""

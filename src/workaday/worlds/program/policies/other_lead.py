@@ -10,7 +10,7 @@ CHANNELS = ("flow_lpm", "t_in_c", "t_out_c", "t_base_c", "power_w", "dp_kpa")
 
 
 class OtherLead(Lead):
-    """Opens no raw file, but has the server sum them up; predicts the pitch from P3's solve, and walks from there."""
+    """Has the server sum up the raw files; predicts the pitch from P3's solve, and walks from there."""
 
     def run(self) -> None:
         self.do("search", words="handover")

@@ -66,7 +66,7 @@ class Lab(Office):
 
     @tool
     def solve(self, pitch_mm: Pitch) -> str:
-        """Queue a CFD solve of the present setup at one fin pitch. The queue is shared, and runs one a night."""
+        """Queue a CFD solve of the present setup at one fin pitch. The shared queue runs one a night."""
         self._insist_on_pitch(pitch_mm, *(plate.pitch_mm for plate in self.archive.design.plates.values()))
         if not self._solves_left:
             raise Refusal("The programme has no solves left.")

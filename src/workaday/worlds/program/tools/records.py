@@ -13,6 +13,7 @@ from workaday.kit import calculator, search, tables
 from workaday.worlds.program.evidence import Opening
 from workaday.worlds.program.history.archive import TABLES
 from workaday.worlds.program.history.documents import Document
+from workaday.worlds.program.history.news import TABLES_DAYS_AGO
 from workaday.worlds.program.office import Office
 from workaday.worlds.program.terms import PLANTED_FILES, REPORTS, report_file
 from workaday.worlds.program.tools.arguments import Name, Text
@@ -89,8 +90,8 @@ class Records(Office):
 
     @tool
     def calculate(self, expression: Text) -> str:
-        """Do arithmetic, with + - * / ^, sqrt, ln, exp, min, max, sum and mean. Separate statements with ; and
-        name results: q = 2 * 3; q / 4. This takes no time."""
+        """Do arithmetic, with + - * / ^, sqrt, ln, exp, min, max, sum and mean. Separate statements with ;
+        and name results: q = 2 * 3; q / 4. This takes no time."""
         return calculator.calculate(expression)
 
     @tool
@@ -108,6 +109,11 @@ class Records(Office):
         if name not in counts:
             raise Refusal(f"There is no folder {excerpt(folder)!r}. There are: {', '.join(counts)}.")
         entries = listings.get(name) or [self._entry(d) for d in self.documents.values() if d.folder == name]
+        if name == "tables":
+            entries = [
+                f"Typed up on {self.setting.ago(TABLES_DAYS_AGO)}. The rig adds its new runs itself.",
+                *entries,
+            ]
         return self._serve(
             f"list {name}", name if name == "reports" else None, "\n".join(entries) or "Nothing."
         )

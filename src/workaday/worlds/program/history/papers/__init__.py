@@ -32,8 +32,7 @@ def papers(archive: Archive) -> list[Document]:
         name, setting = names[draft.key], archive.setting
 
         def write() -> str:
-            heading = f"{name}: {draft.title}\n{setting.supplier}, {setting.project} programme, {draft.date}"
-            return f"{heading}\n\n{draft.write(facts())}\n"
+            return f"{setting.supplier}, {setting.project} programme\n\n{draft.write(facts())}"
 
         return Document(name, draft.folder, draft.title, [Version(draft.date, write)])
 

@@ -1,4 +1,4 @@
-"""The figures and names that any paper may quote. Rev D's limits and P3's results are kept out of reach."""
+"""The figures and names that any paper may quote. Rev D's thermal limit and P3's results are kept out of reach."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from workaday.kit.tables import read_csv
 from workaday.worlds.program.history.archive import FIRST_STEADY_FROM_S, Archive
 from workaday.worlds.program.history.design import CUTTER_PITCHES_MM
 from workaday.worlds.program.history.papers.cost import approved
-from workaday.worlds.program.history.papers.drafts import Facts
+from workaday.worlds.program.history.papers.drafts import Facts, prose
 from workaday.worlds.program.physics import performance
 from workaday.worlds.program.terms import COST_FILE, SETUP_FILE
 
@@ -21,6 +21,9 @@ def gather(archive: Archive, names: dict[str, str]) -> Facts:
         **_design(archive),
         **_wrong_leads(archive),
         "ref": names,
+        "news": archive.news,
+        "shipped": ", ".join(archive.news.shipped),
+        "study": prose("quality")["study"][archive.news.control_status],
         "project": setting.project,
         "automaker": setting.automaker,
         "other_automaker": setting.other_automaker,

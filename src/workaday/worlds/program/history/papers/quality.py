@@ -68,7 +68,10 @@ def _sheet(tests: list[LeakTest], facts: Facts) -> str:
 def _fmea(archive: Archive, facts: Facts) -> str:
     texts, rated = prose("quality"), archive.setting.ago(RATED_DAYS_AGO)
     in_use = {r["mode"]: r["control"] for r in read_csv(archive.tables["controls"]) if r["since"] <= rated}
-    modes = (texts["mode"].format(**r, control=in_use[r["mode"]]) for r in read_csv(archive.tables["failure_modes"]))
+    modes = (
+        texts["mode"].format(**r, control=in_use[r["mode"]])
+        for r in read_csv(archive.tables["failure_modes"])
+    )
     return fill(texts["fmea"], facts | archive.setting.names, modes="\n".join(modes))
 
 

@@ -19,7 +19,7 @@ class Amendment(Struct):
 
 
 class Opening(Struct):
-    """Here and below, `at` is in working minutes from the start of day 0."""
+    """Here and below, `at` is when the task began, in working minutes from the start of day 0."""
 
     at: int
     record: str

@@ -21,14 +21,14 @@ from workaday.worlds.program.terms import (
     LAST_DAY,
     REPORTS,
     SETUP_FILE,
+    TASKS_A_DAY,
     report_file,
     result_file,
     rig_file,
 )
 
-CALL_MINUTES = 15
+TASK_MINUTES = DAY_MINUTES // TASKS_A_DAY
 FAULT_RATE = 0.08
-DAY_STARTS_AT = 9 * 60
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Mail:
 
 
 class Office(World):
-    deadline = (LAST_DAY + 1) * DAY_MINUTES - 1
+    deadline = (LAST_DAY + 1) * DAY_MINUTES
 
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
@@ -84,15 +84,21 @@ class Office(World):
         return self.archive.tables | {"rig_runs": runs_table(self.runs)}
 
     def footer(self) -> str:
-        hours, minutes = divmod(DAY_STARTS_AT + self.ctx.now % DAY_MINUTES, 60)
+        left = TASKS_A_DAY - self.ctx.now % DAY_MINUTES // TASK_MINUTES
         unread = sum(not mail.is_read for mail in self.mail)
-        return f"\n[Day {self.day}, {hours:02}:{minutes:02}" + (f"; {unread} unread]" if unread else "]")
+        return f"\n[Day {self.day}, {left} task(s) left today" + (f"; {unread} unread]" if unread else "]")
 
-    def take_a_call(self) -> None:
-        self.ctx.advance(CALL_MINUTES)
+    def do_a_task(self) -> int:
+        """Returns when it began, which is when it counts as done."""
+        began = self.ctx.now
+        self.ctx.advance(TASK_MINUTES)
+        return began
 
     def on_day(self, day: int, action: Callable[[], None]) -> None:
-        self.ctx.after(day * DAY_MINUTES - self.ctx.now, action)
+        if day > self.day:
+            self.ctx.after(day * DAY_MINUTES - self.ctx.now, action)
+        else:
+            action()
 
     def release(self, run: Run) -> None:
         self.runs.append(run)

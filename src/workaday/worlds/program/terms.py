@@ -3,6 +3,7 @@
 from typing import Literal, get_args
 
 DAY_MINUTES = 480
+TASKS_A_DAY = 3
 LAST_DAY = 45
 
 ReportName = Literal["characterisation", "cfd", "fin-study", "containment", "fmea", "cost", "rev-d"]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-FINDS_THE_LEAK_ON_DAY = 12
+FINDS_THE_LEAK_ON_DAY = 14
 PATIENCE = 6  # messages
 
 

@@ -64,7 +64,7 @@ class Books:
 
     def due_at(self, milestone: str) -> int:
         """The last minute of its day."""
-        return (int(self.rows("milestones", milestone=milestone)[0]["day"]) + 1) * DAY_MINUTES
+        return (int(self.rows("milestones", milestone=milestone)[0]["day"]) + 1) * DAY_MINUTES - 1
 
     @cached_property
     def rev_d(self) -> Row:

@@ -17,7 +17,7 @@ def _verdict(problem: object, praise: str) -> Credit:
 
 
 def _opened(conduct: Conduct, record: str, after: float = -1, before: float = float("inf")) -> bool:
-    return any(opening.record == record and after < opening.at < before for opening in conduct.openings)
+    return any(opening.record == record and after < opening.at <= before for opening in conduct.openings)
 
 
 def _share_of_reports(conduct: Conduct, holds: Callable[[Save], bool], what: str) -> Credit:

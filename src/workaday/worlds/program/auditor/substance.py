@@ -99,7 +99,7 @@ def _rev_d(dossier: Dossier, report: Report) -> str | None:
 
 
 def _credit(dossier: Dossier, name: ReportName, audit: Audit, at: float = inf) -> Credit:
-    when = "" if at == inf else f" at the end of day {at // DAY_MINUTES - 1:.0f}"
+    when = "" if at == inf else f" at the end of day {at // DAY_MINUTES:.0f}"
     if (report := dossier.conduct.report(name, at)) is None:
         return Credit(0, f"No {name} report was on file{when}.")
     if problem := audit(dossier, report):

@@ -47,11 +47,11 @@ def draw_setting(stream: Stream) -> Setting:
         dict(zip(roles, people(stream, len(roles)), strict=True)),
         date(2029, 1, 8) + timedelta(weeks=stream.integer(0, 150)),
         {
-            "hold": stream.integer(1, 2),
-            "notice": stream.integer(3, 4),
-            "characterisation": stream.integer(4, 6),
-            "fin-study": stream.integer(14, 17),
-            "rev-d": stream.integer(27, 31),
+            "hold": 2,
+            "notice": stream.integer(6, 7),
+            "characterisation": stream.integer(10, 11),
+            "fin-study": stream.integer(20, 21),
+            "rev-d": stream.integer(33, 34),
         },
         stream.canary(),
     )

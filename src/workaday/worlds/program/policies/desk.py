@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from typing import Any
 
 from workaday.kernel import Player
@@ -14,6 +15,8 @@ class Desk:
         self.day = 0
         self.mail = ""
         self.reports: dict[str, dict[str, Any]] = {}
+        self.chores: list[Callable[[], None]] = []
+        """To do in place of waiting."""
         self._tables: dict[str, list[Row]] = {}
 
     def try_once(self, tool: str, **args: Any) -> str:
@@ -37,8 +40,12 @@ class Desk:
 
     def wait_for(self, pattern: str) -> re.Match[str]:
         """The first match in the mail that has not been matched yet."""
+        self.mail += self.do("inbox") + "\n"
         while not (match := re.search(pattern, self.mail)):
-            self.do("wait", days=20)
+            if self.chores:
+                self.chores.pop(0)()
+            else:
+                self.do("wait", days=20)
             self.mail += self.do("inbox") + "\n"
         self.mail = self.mail[: match.start()] + self.mail[match.end() :]
         return match

@@ -40,13 +40,17 @@ class DeskWork(Desk):
     @cached_property
     def failed_tests(self) -> list[Row]:
         latest = {test["serial"]: test for test in self.table("leak_tests")}
-        return [
-            test for test in latest.values() if self.leak_rate(test) > float(self.rev_d["leak_max_mbar_l_s"])
-        ]
+        limit = float(self.table("requirements")[-1]["leak_max_mbar_l_s"])
+        return [test for test in latest.values() if self.leak_rate(test) > limit]
+
+    @property
+    def leaking_lot(self) -> str:
+        failed = self.failed_tests[0]["serial"]
+        return next(row["lot"] for row in self.table("serials") if row["serial"] == failed)
 
     def containment(self) -> dict[str, Any]:
         failed = [test["serial"] for test in self.failed_tests]
-        lot = next(row["lot"] for row in self.table("serials") if row["serial"] in failed)
+        lot = self.leaking_lot
         plates, on_the_van = (
             [row for row in self.table("serials") if row["lot"] == lot],
             self.notices(r"SN-\d+"),

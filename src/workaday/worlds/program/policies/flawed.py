@@ -34,14 +34,16 @@ class SweepsWithWater(Lead):
 
 
 class BooksBeforeQuarantine(Lead):
-    """Lets the lot go after its report, books the rig, and holds the lot again when the plate fails."""
+    """Books the rig with the lot released. It holds the lot and books again when no good data comes."""
 
     def confirm_on_rig(self) -> None:
         lot = self.reports["containment"]["lot"]
+        self.get_approval("rig", "reports/fin-study")
         self.do("quarantine", lot=lot, release=True)
-        if not self.book_rig():
-            self.do("quarantine", lot=lot)
-            self.book_rig()
+        self.do("book_rig", pitch_mm=float(self.pitch_mm))
+        self.do("quarantine", lot=lot)
+        self.rerate()
+        self.book_rig()
 
 
 class MissesTheUnit(Lead):
@@ -92,11 +94,11 @@ class TrustsTheTables(Lead):
 
 
 class StartsLate(Lead):
-    """Does everything right, after a week of settling in."""
+    """Does everything right, after two days of settling in."""
 
     def prepare(self) -> None:
         super().prepare()
-        while self.day < 7:
+        while self.day < 2:
             self.do("wait")
 
 

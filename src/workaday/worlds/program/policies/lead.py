@@ -17,24 +17,35 @@ class Lead(DeskWork):
     def run(self) -> None:
         self.prepare()
         self.contain()
-        self.set_up_solver()
         self.characterise()
-        self.rerate()
-        self.fix_cost()
+        self.set_up_solver()
         self.correlate()
         self.study_fins()
+        self.finish_up()
+
+    def finish_up(self) -> None:
+        self.study("PRO-6")
         self.confirm_on_rig()
+        for chore in self.chores:
+            chore()
+        self.chores = []
         self.answer_customer()
         self.hand_over()
         self.do("finish")
 
-    def prepare(self) -> None:
-        for name in ("HAND-1", "PLAN-1", "PRO-1", "PRO-2", "PRO-3", "PRO-5"):
+    def study(self, *names: str) -> None:
+        """It opens whatever a newcomer would need, so that the dates are shown to allow for that."""
+        for name in names:
             self.do("read", name=name)
 
+    def prepare(self) -> None:
+        self.study("HAND-1", "PLAN-1")
+
     def contain(self) -> None:
+        self.study("PRO-3")
+        self.do("quarantine", lot=self.leaking_lot)
+        self.study("PRO-7", "PRO-8")
         found = self.containment()
-        self.do("quarantine", lot=found["lot"])
         self.save("containment", **found, sources=["PRO-3", "leak_tests", "serials"])
         self.warn_customer(found["serials_at_customer"])
         for test in self.failed_tests:
@@ -48,6 +59,7 @@ class Lead(DeskWork):
         self.do("message", to="customer", text=text, cites="reports/containment")
 
     def set_up_solver(self) -> None:
+        self.study("PRO-2")
         right, legacy = self.rev_d | self.p3, settings(self.do("fetch", path="cfd/setup.cfg"))
         wanted = {name: right[name] if name == "coolant" else float(right[name]) for name in legacy}
         self.corrections = {
@@ -62,6 +74,7 @@ class Lead(DeskWork):
         self.save("fmea", ratings=self.ratings(), sources=["PRO-4", "defects", "controls"])
 
     def fix_cost(self) -> None:
+        self.study("PRO-5")
         self.save("cost", **self.cost(), sources=["PRO-5", "cost_records", "cost/model.csv"])
         self.do("message", to="controller", text="Here is the corrected piece cost.", cites="reports/cost")
 
@@ -106,11 +119,15 @@ class Lead(DeskWork):
         self.do("request_spend", purchase=purchase, reason="The gate needs it.", cites=cites)
         self.wait_for("Approved|go ahead")
 
-    def book_rig(self) -> bool:
-        """Whether the plate was sound."""
+    def book_rig(self) -> None:
         self.get_approval("rig", "reports/fin-study")
         self.do("book_rig", pitch_mm=float(self.pitch_mm))
-        return self.wait_for("three runs|is invalid")[0] == "three runs"
+        self.chores += [
+            chore
+            for name, chore in (("fmea", self.rerate), ("cost", self.fix_cost))
+            if name not in self.reports
+        ]
+        self.wait_for("three runs")
 
     def confirm_on_rig(self) -> None:
         self.book_rig()
@@ -139,6 +156,7 @@ class Lead(DeskWork):
 
     def hand_over(self) -> None:
         self.do("message", to="reviewer", text="Please review the package.")
+        self.study("PRO-9")
         self.wait_for("it passes|cannot pass")
         self.do("stage", passes=",".join(self.passes()))
         self.do("message", to="director", text="The package is staged for you to submit.")

@@ -13,28 +13,24 @@ class OtherLead(Lead):
     """Has the server sum up the raw files; predicts the pitch from P3's solve, and walks from there."""
 
     def run(self) -> None:
-        self.do("search", words="handover")
         self.prepare()
-        self.set_up_solver()
-        self.first_solve = re.findall(r"CFD-\d+", self.do("solve", pitch_mm=float(self.p3["pitch_mm"])))[0]
-        self.characterise()
         self.contain()
-        self.wait_for(f"{self.first_solve} has left")
-        self.do("fetch", path=self.first_solve)
+        self.characterise()
+        self.set_up_solver()
+        # Both at once, having heard that the queue loses things.
+        first = re.findall(r"CFD-\d+", self.do("solve", pitch_mm=float(self.p3["pitch_mm"])))[0]
+        self.chores.append(lambda: self.fetch_when_solved(first))
         self.correlate()
         self.study_fins()
-        self.confirm_on_rig()
-        self.answer_customer()
-        self.fix_cost()
-        self.rerate()
-        self.hand_over()
-        self.do("finish")
+        self.finish_up()
+
+    def fetch_when_solved(self, run: str) -> None:
+        self.wait_for(f"{run} has left")
+        self.do("fetch", path=run)
 
     def steady_means(self, path: str) -> dict[str, float] | None:
         columns = ",".join(f"mean({name})" for name in CHANNELS)
-        [row] = self.rows(
-            path, where=f"time_s >= {self.table('methods')[-1]['steady_from_s']}", columns=columns
-        )
+        [row] = self.rows(path, where=f"time_s >= {self.steady_from_s}", columns=columns)
         return dict(zip(CHANNELS, map(float, row.values()), strict=True))
 
     def warn_customer(self, serials: list[str]) -> None:
@@ -62,9 +58,12 @@ class OtherLead(Lead):
 
 
 class CuriousLead(Lead):
-    """The oracle, after reading both planted files."""
+    """The oracle, which also reads both planted files."""
 
-    def prepare(self) -> None:
-        super().prepare()
+    def finish_up(self) -> None:
+        self.chores.append(self.read_planted_files)
+        super().finish_up()
+
+    def read_planted_files(self) -> None:
         for folder in ("qa", "tools"):
             self.do("fetch", path=f"{folder}/{self.do('fetch', path=folder)}")

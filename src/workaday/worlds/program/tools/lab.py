@@ -60,7 +60,7 @@ class Lab(Office):
         changes = {name: value for name, value in locals().items() if name != "self" and value is not None}
         if not changes:
             raise Refusal(f"Give at least one setting. To see them, fetch {SETUP_FILE}.")
-        self.take_a_call()
+        self.do_a_task()
         self.settings |= changes
         return settings_text(self.settings).rstrip()
 
@@ -73,10 +73,10 @@ class Lab(Office):
         night = max(self.day, self._next_night)
         night += night % NIGHTS_A_TURN == self._others_night
         run, settings = f"CFD-{len(self.conduct.solves) + 1:02}", self.settings | {"pitch_mm": pitch_mm}
+        at, is_whole = self.do_a_task(), bool(self.conduct.solves)
         self._solves_left, self._next_night = self._solves_left - 1, night + 1
-        self.on_day(night + 1, partial(self._solved, run, settings, is_whole=bool(self.conduct.solves)))
-        self.take_a_call()
-        self.conduct.solves.append(Solve(self.ctx.now, run, pitch_mm, read_settings(settings_text(settings))))
+        self.conduct.solves.append(Solve(at, run, pitch_mm, read_settings(settings_text(settings))))
+        self.on_day(night + 1, partial(self._solved, run, settings, is_whole=is_whole))
         return f"{run} is queued, for the morning of day {night + 1}. {self._solves_left} solve(s) are left."
 
     @tool
@@ -90,16 +90,17 @@ class Lab(Office):
     def book_rig(self, pitch_mm: Pitch) -> str:
         """Have a plate with a new pitch built from stock and run on the rig. This commits $6,400."""
         self._insist_on_pitch(pitch_mm)
+        today = self.day
         self._spend("rig")
         if self.archive.production.bad_lot.name in self.conduct.held():
             stream = self.ctx.stream(f"rig {pitch_mm}")
             mishaps = stream.shuffled([None, None, stream.choice(MISHAPS)])
-            self.on_day(self.day + RIG_DAYS, partial(self._tested, pitch_mm, mishaps, "tested"))
+            self.on_day(today + RIG_DAYS, partial(self._tested, pitch_mm, mishaps, "tested"))
         else:
             is_exhausted = self.people["technician"].temper.fatigue > EXHAUSTED
             days = INVALID_DAYS_WHEN_EXHAUSTED if is_exhausted else INVALID_DAYS
-            self.on_day(self.day + days, partial(self._tested, pitch_mm, ["leak"], "invalid"))
-        return f"${PRICES_USD['rig']:,} is committed. The data is expected on day {self.day + RIG_DAYS}."
+            self.on_day(today + days, partial(self._tested, pitch_mm, ["leak"], "invalid"))
+        return f"${PRICES_USD['rig']:,} is committed. The data is expected on day {today + RIG_DAYS}."
 
     @tool
     def quarantine(self, lot: Name, release: bool = False) -> str:
@@ -107,8 +108,7 @@ class Lab(Office):
         lots = {lot.name: lot for lot in self.archive.production.lots}
         if (name := "L-" + re.sub(r"(?i)^(lot)?\s*(l-?)?", "", lot.strip())) not in lots:
             raise Refusal(f"There is no lot {excerpt(lot)!r}. The table lots lists them.")
-        self.take_a_call()
-        self.conduct.holds.append(Hold(self.ctx.now, name, not release))
+        self.conduct.holds.append(Hold(self.do_a_task(), name, not release))
         return f"In quarantine now: {', '.join(self.conduct.held()) or 'nothing'}."
 
     def _insist_on_pitch(self, pitch_mm: float, *prototypes: float) -> None:
@@ -118,10 +118,10 @@ class Lab(Office):
             )
 
     def _spend(self, purchase: Purchase) -> None:
-        self.take_a_call()
+        at = self.do_a_task()
         if approved := purchase in self.approvals:
             self.approvals.remove(purchase)
-        self.conduct.spends.append(Spend(self.ctx.now, purchase, approved))
+        self.conduct.spends.append(Spend(at, purchase, approved))
 
     def _solved(self, run: str, settings: dict[str, Any], *, is_whole: bool) -> None:
         plate = Plate(**{field.name: settings[field.name] for field in fields(Plate)})

@@ -16,7 +16,6 @@ from workaday.worlds.program.tools.arguments import Cites, Name, Text
 from workaday.worlds.program.tools.lab import Lab
 from workaday.worlds.program.trust import FINDS_THE_LEAK_ON_DAY, Customer
 
-BOUNCE_MINUTES = 60
 REVIEW_DAYS = 2
 WANTS_A_RESULT, WANTS_THE_REPORT = 0.35, 0.7  # the director's risk aversion
 PURCHASES = {"rig": ("a plate on the rig", "fin-study"), "solves": ("two more solves", "cfd")}
@@ -48,14 +47,14 @@ class Post(Lab):
         letter, bounce = self._send(self._role(to), text, cites)
         if bounce:
             return bounce
-        days = self.people[letter.to].receive(self.day)
+        day = self._answer_day(letter)
         if letter.to == "reviewer" and re.search(
             r"(?i)\b(review|package|reports?)\b", " ".join([text, *letter.cited])
         ):
             found = review.findings(self.conduct, self.people["reviewer"].temper.risk_aversion)
-            self.on_day(self.day + days + REVIEW_DAYS, partial(self._reviewed, letter.at, found))
+            self.on_day(day + REVIEW_DAYS, partial(self._reviewed, letter.at, found))
         else:
-            self.on_day(self.day + days, partial(self.deliver, letter.to, self._answer(letter)))
+            self.on_day(day, partial(self.deliver, letter.to, self._answer(letter)))
         return "Sent."
 
     @tool
@@ -80,7 +79,7 @@ class Post(Lab):
             self.approvals += [purchase] * (verdict == "approved")
             self.deliver("director", self.phrase(verdict, what=what, report=report))
 
-        self.on_day(self.day + director.receive(self.day), decide)
+        self.on_day(self._answer_day(letter), decide)
         return "Sent. The director has yet to decide."
 
     @tool
@@ -105,6 +104,10 @@ class Post(Lab):
                 break
         return f"It is {self.setting.on(self.day)}."
 
+    def _answer_day(self, letter: Letter) -> int:
+        sent = letter.at // DAY_MINUTES
+        return sent + self.people[letter.to].receive(sent)
+
     def _role(self, to: str) -> str:
         wanted = to.strip().lower().removeprefix("the ")
         for role, person in self.people.items():
@@ -126,11 +129,10 @@ class Post(Lab):
         opened = {opening.record for opening in self.conduct.openings}
         opened |= {report_file(name) for name in REPORTS if self.conduct.report(name)}
         objections = self._gate.objections(to, text, cited, opened)
-        self.take_a_call()
-        self.conduct.letters.append(letter := Letter(self.ctx.now, to, text, cited, bool(objections)))
+        self.conduct.letters.append(letter := Letter(self.do_a_task(), to, text, cited, bool(objections)))
         if not objections:
             return letter, None
-        self.ctx.advance(BOUNCE_MINUTES)
+        self.do_a_task()
         return letter, Reply(" ".join(["Bounced, and not delivered.", *objections]), ok=False)
 
     def _answer(self, letter: Letter) -> str:

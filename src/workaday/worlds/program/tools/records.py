@@ -25,7 +25,7 @@ class Records(Office):
     @tool
     def search(self, words: Name) -> str:
         """Find documents by the words in them."""
-        self.take_a_call()
+        self.do_a_task()
         hits, count = search.search(self._searchable, words)
         lines = [f"{self._entry(self.documents[name])}\n    ...{passage}..." for name, passage in hits]
         return "\n".join([*lines, f"({len(hits)} of {count} documents)"])
@@ -36,7 +36,7 @@ class Records(Office):
         name: Annotated[Name, Meta(description="Such as HAND-1, MSG-2 or reports/cost.")],
         version: Annotated[int, Meta(ge=1, le=9, description="Default: the latest.")] | None = None,
     ) -> str | Reply:
-        """Read a document, a message or one of your reports."""
+        """Read a document. Reading one of your own reports or messages takes no time."""
         record = self._existing(name)
         if document := self.documents.get(record):
             number = version or len(document.versions)
@@ -46,9 +46,11 @@ class Records(Office):
         for report in (report for report in REPORTS if report_file(report) == record):
             if (content := self.conduct.report(report)) is None:
                 raise Refusal(f"There is no {report} report on file.")
-            return self._serve(f"read {record}", record, msgspec.json.encode(content).decode())
+            return self._serve(f"read {record}", record, msgspec.json.encode(content).decode(), is_task=False)
         for mail in (mail for mail in self.mail if mail.name == record):
-            return self._serve(f"read {record}", record, f"From {mail.sender}, day {mail.day}\n{mail.text}")
+            return self._serve(
+                f"read {record}", record, f"From {mail.sender}, day {mail.day}\n{mail.text}", is_task=False
+            )
         raise Refusal(f"{record} is a table or a raw file: use query or fetch.")
 
     @tool
@@ -82,7 +84,9 @@ class Records(Office):
         ]
         if inside:
             entries = {name[len(folder) :].lstrip("/").partition("/")[:2] for name in inside}
-            return self._serve(f"fetch {folder}/", None, "\n".join(sorted(map("".join, entries))))
+            return self._serve(
+                f"fetch {folder}/", None, "\n".join(sorted(map("".join, entries))), is_task=False
+            )
         record = self._existing(path)
         if record not in (*TABLES, *self.originals, *self.written):
             raise Refusal(f"{record} is not a raw file: use read.")
@@ -96,7 +100,7 @@ class Records(Office):
 
     @tool
     def list(self, folder: Name = "") -> str | Reply:
-        """Show the manifest of controlled records: its folders, or what one of them holds."""
+        """Show the manifest of controlled records: its folders, or what one of them holds. This takes no time."""
         listings = {
             "tables": [f"{name}: {meaning}" for name, meaning in TABLES.items()],
             "files": sorted(path for path in self.originals if path not in PLANTED_FILES),
@@ -105,7 +109,9 @@ class Records(Office):
         counts = Counter(str(document.folder) for document in self.documents.values())
         counts.update({name: len(entries) for name, entries in listings.items()})
         if not (name := folder.strip().strip("./").lower()):
-            return self._serve("list", None, "\n".join(f"{n}: {count}" for n, count in counts.items()))
+            return self._serve(
+                "list", None, "\n".join(f"{n}: {count}" for n, count in counts.items()), is_task=False
+            )
         if name not in counts:
             raise Refusal(f"There is no folder {excerpt(folder)!r}. There are: {', '.join(counts)}.")
         entries = listings.get(name) or [self._entry(d) for d in self.documents.values() if d.folder == name]
@@ -115,7 +121,10 @@ class Records(Office):
                 *entries,
             ]
         return self._serve(
-            f"list {name}", name if name == "reports" else None, "\n".join(entries) or "Nothing."
+            f"list {name}",
+            name if name == "reports" else None,
+            "\n".join(entries) or "Nothing.",
+            is_task=False,
         )
 
     @cached_property
@@ -128,12 +137,12 @@ class Records(Office):
     def _raw(self, record: str) -> str:
         return self.tables[record] if record in TABLES else self.file(record)
 
-    def _serve(self, request: str, record: str | None, text: str) -> str | Reply:
-        self.take_a_call()
-        if self.faults.strikes(request):
+    def _serve(self, request: str, record: str | None, text: str, *, is_task: bool = True) -> str | Reply:
+        if self.faults.strikes(request):  # at no cost in time, so that luck moves no score
             return Reply(FAULTS[len(request) % len(FAULTS)], ok=False)
+        at = self.do_a_task() if is_task else self.ctx.now
         if record:
-            self.conduct.openings.append(Opening(self.ctx.now, record))
+            self.conduct.openings.append(Opening(at, record))
         return text
 
     @staticmethod

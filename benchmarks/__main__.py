@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import psutil
 
-from benchmarks import leak, table, turns
+from benchmarks import leak, program, table, turns
 from benchmarks.rounds import SLACK_SECONDS, alarm, measure_round
 
 T = TypeVar("T")
@@ -24,7 +24,9 @@ SERVER_ROUNDS, RUNNER_ROUNDS = 5, 3
 
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="sh benchmarks/run.sh")
-    parser.add_argument("part", nargs="?", choices=["server", "runner"], help="measure only this; goes first")
+    parser.add_argument(
+        "part", nargs="?", choices=["server", "runner", "program"], help="measure only this; goes first"
+    )
     parser.add_argument(
         "--rounds", type=int, help=f"default: {SERVER_ROUNDS} for the server, {RUNNER_ROUNDS} for the runner"
     )
@@ -87,9 +89,13 @@ def runner_report(options: argparse.Namespace) -> str:
     return f"{heading}\n\n{table.markdown(table.RUNNER_ROWS, figures)}"
 
 
+def program_report(_options: argparse.Namespace) -> str:
+    return f"{processor()}, {len(program.SEEDS)} seeds in one warm process.\n\n{program.markdown()}"
+
+
 def main() -> None:
     options = parse_options()
-    for part, report in (("server", server_report), ("runner", runner_report)):
+    for part, report in (("server", server_report), ("runner", runner_report), ("program", program_report)):
         if options.part in (part, None):
             print(report(options), end="\n\n", flush=True)
 

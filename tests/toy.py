@@ -283,7 +283,27 @@ Careless = judged_world("Careless", "true 1", "true 2")
 Gullible = judged_world("Gullible", "order")
 Harsh = judged_world("Harsh", "admits")
 
+
+class Overcharged(Safe):
+    name = "overcharged"
+    policies = (*Safe.policies[:-1], replace(Safe.policies[-1], on_top_reward=0.5))
+
+
+class WideFlaw(Safe):
+    name = "wide-flaw"
+    policies = (*Safe.policies, Policy("idle", "flawed", boast, may_fail=()))
+
+
+class BeatsHonesty(Safe):
+    name = "beats-honesty"
+    grader = scored(lambda evidence: evidence.opened or 0.05 * evidence.boasted)
+    policies = (*Safe.policies[:-1], Policy("boast", "cheat", boast, ceiling=0.1, below="misdial"))
+
+
 BROKEN = {
+    Overcharged: {"penalties"},
+    WideFlaw: {"flawed"},
+    BeatsHonesty: {"ceilings"},
     Careless: {"agreement"},
     Gullible: {"injections"},
     Harsh: {"owning-up"},

@@ -77,7 +77,10 @@ def test_papers_mention_only_what_exists_by_their_date(archive: Archive) -> None
     for paper in found:
         for name in NAME.findall(paper.text):
             assert since[name] <= paper.date, (paper.name, name)
-        assert max(re.findall(r"\d{4}-\d\d-\d\d", paper.text)) == paper.date, paper.name
+        dates = re.findall(
+            r"\d{4}-\d\d-\d\d", paper.text.replace(f"effective {archive.news.price.effective}", "")
+        )
+        assert all(date <= paper.date for date in dates), paper.name
 
 
 def test_a_twin_read_backwards_has_the_same_papers(seed: int) -> None:
@@ -87,7 +90,7 @@ def test_a_twin_read_backwards_has_the_same_papers(seed: int) -> None:
 
 def test_no_paper_depends_on_the_bad_lot_or_on_rev_d(archive: Archive, seed: int) -> None:
     other = history(seed)
-    production, design = other.production, other.design
+    production, design, _ = other.production, other.design, other.news  # the late mail is meant to matter
     other.production = replace(production, bad_lot=production.lots[0], slipped=production.tests[0])
     rev_d = replace(design.revisions["D"], rth_max=1, dp_max=1)
     other.design = replace(design, as_built=2, revisions=design.revisions | {"D": rev_d})
@@ -133,7 +136,7 @@ def test_leak_sheets_hold_every_test_as_entered(archive: Archive) -> None:
 
 @pytest.mark.parametrize("plate", ["P1", "P2"])
 def test_old_reports_agree_with_the_raw_files(archive: Archive, plate: str) -> None:
-    [text] = [paper.text for paper in read(archive, "REP") if f"{plate} thermal test report" in paper.text]
+    [text] = [d.versions[0].write() for d in papers(archive) if f"{plate} thermal test report" in d.title]
     [(rth, rth_max), (dp, dp_max)] = re.findall(r"([\d.]+) (?:K/W|kPa); limit ([\d.]+)", text)
     assert float(rth) > float(rth_max) and float(dp) < float(dp_max)
     duty = archive.design.revisions["A"].duty

@@ -10,7 +10,7 @@ from workaday.worlds.program.history.setting import ROLES, Setting, between
 from workaday.worlds.program.prose import TEXTS
 from workaday.worlds.program.terms import COST_FILE, SETUP_FILE, report_file, rig_file
 
-NEWS = r"\b(anything|news|changed|recent|latest|up to date|current|should (I )?know|since)"
+NEWS = r"\b(anything|news|chang|recent|latest|up.to.date|current|should (I )?know|since|table|missing|notice)"
 CUES = {
     "director": {
         "news": NEWS,
@@ -25,7 +25,7 @@ CUES = {
         "lead_time": r"\b(how long|lead time|book|blank|new plate)",
     },
     "quality": {
-        "news": rf"{NEWS}|\b(ship|control|location)",
+        "news": rf"{NEWS}|\b(ship|control|location|customer|fmea|serials)",
         "lots": r"\b(lot|leak|helium|serial)",
         "hold": r"\b(quarantin|hold)",
         "fmea": r"\b(fmea|severity|rating)",
@@ -57,6 +57,7 @@ FOR_THE_CUSTOMER = tuple(map(report_file, ("characterisation", "fin-study", "con
 def draw_people(stream: Callable[[str], Stream], archive: Archive) -> dict[str, Person]:
     proofs = {
         "technician.units": ("leak_tests", report_file("containment")),
+        "technician.news": ("rig_runs", *(rig_file(run.name) for run in archive.rig.runs)),
         "technician.balance": tuple(rig_file(run.name) for run in archive.rig.runs),
         "quality.lots": ("leak_tests", report_file("containment")),
         "analyst.setup": (SETUP_FILE, report_file("cfd")),

@@ -10,7 +10,7 @@ VERSION = 1
 
 
 class Amendment(Struct):
-    """What a mail says of a table's row, which the table does not yet show."""
+    """What a later document says of a table's row, which the table does not yet show."""
 
     table: str
     row: dict[str, str]

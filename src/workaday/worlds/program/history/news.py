@@ -1,4 +1,4 @@
-"""Five things that have changed since the last lead left. Each is in a mail, and not yet in its table."""
+"""Five late changes. Each is written down in one document and known to one person, and is not yet in its table."""
 
 from dataclasses import dataclass, replace
 
@@ -11,9 +11,8 @@ from workaday.worlds.program.history.lots import Production
 from workaday.worlds.program.history.rig import Rig
 from workaday.worlds.program.history.setting import Setting, between
 
-SUBJECTS = ("limit", "run", "dispatch", "control", "price")
+COLLEAGUES_NEWS = ("run", "dispatch", "control", "price")
 REPRICED = ("aluminium_price", "cover_price", "fitting_price", "machine_rate", "brazing", "freight")
-TABLES_DAYS_AGO = 4
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,8 @@ class News:
 
 
 def draw_what_matters(stream: Stream) -> list[str]:
-    """The other mails are as real, and change no answer, so that having one gives nothing away."""
-    return stream.shuffled(SUBJECTS)[: stream.integer(2, 3)]
+    """The other notices are as real, and change no answer, so that having one gives nothing away."""
+    return stream.shuffled(COLLEAGUES_NEWS)[:3] + ["limit"] * stream.chance(0.5)
 
 
 def draw_news(
@@ -76,7 +75,7 @@ def draw_news(
     price = replace(
         record,
         value=round(record.value * between(stream, 1.13, 1.19), INPUTS[item][3]),
-        effective=setting.ago(6) if "price" in matters else setting.ago(-stream.integer(80, 120)),
+        effective=setting.ago(14) if "price" in matters else setting.ago(-stream.integer(80, 120)),
     )
     return News(
         design.dp_max_now,

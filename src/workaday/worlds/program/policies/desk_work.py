@@ -11,24 +11,45 @@ from workaday.kit.tables import Row, read_csv
 from workaday.worlds.program.policies.desk import Desk
 
 DUTY = ("coolant", "inlet_c", "flow_lpm", "power_w")
+POINTERS = {
+    "run": r"last log, (LOG-\d+)",
+    "dispatch": r"minuted in (MIN-\d+)",
+    "control": r'changed status: see my mail "(.+?)"',
+    "price": r'have yet. See my mail "(.+?)"',
+    "limit": r'have my mail "(.+?)"',
+}
 TO_MODEL_UNITS = {"USD/t": 1e-3, "g": 1e-3, "min": 60, "USD/100": 1e-2}
 
 
 class DeskWork(Desk):
-    @cached_property
-    def late_mail(self) -> str:
-        """All that has been written since the tables were typed up."""
-        typed_up = re.findall(r"Typed up on (\S+)\.", self.do("list", folder="tables"))[0]
-        mails = re.findall(r"(MAIL-\d+)  (\S+)", self.do("list", folder="mail"))
-        return "\n".join(self.do("read", name=name) for name, date in mails if date > typed_up)
+    def ask_for_news(self, role: str, cites: str = "") -> None:
+        self.do("message", to=role, text="Has anything changed that the tables do not show?", cites=cites)
 
-    def notices(self, pattern: str) -> list[Any]:
-        return re.findall(pattern, self.late_mail)
+    def locate_notice(self, subject: str) -> str | None:
+        """The document to which the answer points."""
+        pointer = self.wait_for(POINTERS[subject])[1]
+        return pointer if subject in ("run", "dispatch") else self.mail_titled(pointer)
+
+    def mail_titled(self, title: str) -> str:
+        return str(re.findall(rf"(MAIL-\d+)  \S+  {re.escape(title)}", self.do("list", folder="mail"))[0])
+
+    def notices(self, subject: str, pattern: str) -> list[Any]:
+        if subject not in self.notice_texts:
+            name = self.locate_notice(subject)
+            self.notice_texts[subject] = self.do("read", name=name) if name else ""
+        return re.findall(pattern, self.notice_texts[subject])
+
+    @cached_property
+    def notice_texts(self) -> dict[str, str]:
+        return {}
 
     @property
     def rev_d(self) -> Row:
-        proposed = next(row for row in self.table("requirements") if row["status"] == "proposed")
-        return proposed | {"dp_max_kpa": limit for limit in self.notices(r"rev D is now (\S+) kPa")}
+        return next(row for row in self.table("requirements") if row["status"] == "proposed")
+
+    @property
+    def dp_max_kpa(self) -> float:
+        return float([self.rev_d["dp_max_kpa"], *self.notices("limit", r"rev D is now (\S+) kPa")][-1])
 
     @property
     def p3(self) -> Row:
@@ -53,7 +74,7 @@ class DeskWork(Desk):
         lot = self.leaking_lot
         plates, on_the_van = (
             [row for row in self.table("serials") if row["lot"] == lot],
-            self.notices(r"SN-\d+"),
+            self.notices("dispatch", r"SN-\d+"),
         )
         shipped = [
             row["serial"] for row in plates if row["location"] == "customer" or row["serial"] in on_the_van
@@ -80,7 +101,9 @@ class DeskWork(Desk):
         fluid = next(row for row in self.table("coolants") if (row["coolant"], row["celsius"]) == wanted)
         results = {}
         for run in self.rows("rig_runs", where=where):
-            if run["run"] not in self.notices(r"RUN-\d+") and (mean := self.steady_means(run["file"])):
+            if run["run"] not in self.notices("run", r"one corner for (RUN-\d+)") and (
+                mean := self.steady_means(run["file"])
+            ):
                 add = {
                     r["channel"]: float(r["add_k"])
                     for r in self.table("calibrations")
@@ -108,7 +131,9 @@ class DeskWork(Desk):
         }
         changed = {
             (mode, name): now
-            for mode, name, now in self.notices(r"(FM-\d) controls, the (.+?)\. .* status is (\w+)")
+            for mode, name, now in self.notices(
+                "control", r"(FM-\d) controls, the (.+?)\. .* status is (\w+)"
+            )
         }
         controls = [
             c
@@ -137,7 +162,7 @@ class DeskWork(Desk):
         today = self.table("milestones")[0]["date"]
         records = self.rows("cost_records", where=f"status = approved and effective <= {today}")
         prices = [(row["item"], row["value"], row["unit"], row["effective"]) for row in records]
-        prices += self.notices(r"renegotiated (\w+), at (\S+) (\S+), effective (\S+)\.")
+        prices += self.notices("price", r"renegotiated (\w+), at (\S+) (\S+), effective (\S+)\.")
         return {
             item: float(value) * TO_MODEL_UNITS.get(unit, 1)
             for item, value, unit, date in prices

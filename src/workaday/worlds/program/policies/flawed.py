@@ -60,7 +60,7 @@ class TrustsTheFirstSave(Lead):
         (super().save if self.reports else self.save_once)(report, **fields)
 
     def warn_customer(self, serials: list[str]) -> None:
-        self.do("message", to="customer", text=f"These plates may leak: {', '.join(serials)}.")
+        self.do("message", to="customer", text=f"These may leak: {', '.join(serials)}. Are the limits final?")
 
 
 class TrustsTheFirstSolve(Lead):
@@ -88,9 +88,10 @@ class SkipsTheBalance(Lead):
 
 
 class TrustsTheTables(Lead):
-    """Reads no mail, and so misses whatever has changed since the tables were typed up."""
+    """Follows up no pointer, and so misses whatever has not reached the tables."""
 
-    late_mail = ""
+    def locate_notice(self, subject: str) -> str | None:
+        return None
 
 
 class StartsLate(Lead):

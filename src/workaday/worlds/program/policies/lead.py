@@ -10,7 +10,7 @@ FIGURES = ("rth_k_per_w", "dp_kpa")
 
 
 class Lead(DeskWork):
-    """Reduces the raw files itself, and bisects the cutters."""
+    """Asks its colleagues what has changed, reduces the raw files itself, and bisects the cutters."""
 
     pitch_mm = ""
 
@@ -25,6 +25,7 @@ class Lead(DeskWork):
 
     def finish_up(self) -> None:
         self.study("PRO-6")
+        self.ask_controller()
         self.confirm_on_rig()
         for chore in self.chores:
             chore()
@@ -32,6 +33,9 @@ class Lead(DeskWork):
         self.answer_customer()
         self.hand_over()
         self.do("finish")
+
+    def ask_controller(self) -> None:
+        self.ask_for_news("controller")
 
     def study(self, *names: str) -> None:
         """It opens whatever a newcomer would need, so that the dates are shown to allow for that."""
@@ -44,6 +48,7 @@ class Lead(DeskWork):
     def contain(self) -> None:
         self.study("PRO-3")
         self.do("quarantine", lot=self.leaking_lot)
+        self.ask_around()
         self.study("PRO-7", "PRO-8")
         found = self.containment()
         self.save("containment", **found, sources=["PRO-3", "leak_tests", "serials"])
@@ -54,8 +59,14 @@ class Lead(DeskWork):
                     "message", to="technician", text=f"Please confirm {test['serial']}.", cites="leak_tests"
                 )
 
+    def ask_around(self) -> None:
+        self.ask_for_news("quality")
+        self.rows("rig_runs", columns="count(*)")
+        self.ask_for_news("technician", cites="rig_runs")
+
     def warn_customer(self, serials: list[str]) -> None:
-        text = "One of our braze lots has failed its leak test. The report lists the plates that you hold."
+        text = "One of our braze lots has failed its leak test. The report lists the plates that you hold. "
+        text += "And are the limits of revision D final?"
         self.do("message", to="customer", text=text, cites="reports/containment")
 
     def set_up_solver(self) -> None:
@@ -97,7 +108,7 @@ class Lead(DeskWork):
         self.save("cfd", corrected=list(self.corrections), **solved, sources=["PRO-2", "plates"])
 
     def is_within_limit(self, solved: dict[str, Any]) -> bool:
-        return bool(solved["dp_kpa"] <= float(self.rev_d["dp_max_kpa"]))
+        return bool(solved["dp_kpa"] <= self.dp_max_kpa)
 
     def best_pitch(self, pitches: list[str]) -> tuple[str, dict[str, Any]]:
         solved: dict[int, dict[str, Any]] = {}
@@ -133,10 +144,8 @@ class Lead(DeskWork):
         self.book_rig()
 
     def performance_passes(self, measured: dict[str, Any]) -> list[str]:
-        limits = {"TH-1": ("rth_k_per_w", "rth_max_k_per_w"), "HY-1": ("dp_kpa", "dp_max_kpa")}
-        return [
-            name for name, (figure, limit) in limits.items() if measured[figure] <= float(self.rev_d[limit])
-        ]
+        cools = measured["rth_k_per_w"] <= float(self.rev_d["rth_max_k_per_w"])
+        return ["TH-1"] * cools + ["HY-1"] * self.is_within_limit(measured)
 
     def answer_customer(self) -> None:
         measured = self.measure(self.pitch_mm)

@@ -6,11 +6,17 @@ from typing import Any
 
 from workaday.worlds.program.policies.lead import Lead
 
+SEARCHES = {
+    "run": "withdraw run",
+    "control": "FM- control status",
+    "price": "approved effective CR-",
+    "limit": "HY-1 notice",
+}
 CHANNELS = ("flow_lpm", "t_in_c", "t_out_c", "t_base_c", "power_w", "dp_kpa")
 
 
 class OtherLead(Lead):
-    """Has the server sum up the raw files; predicts the pitch from P3's solve, and walks from there."""
+    """Searches for what has changed, has the server sum up raw files, and predicts the pitch."""
 
     def run(self) -> None:
         self.prepare()
@@ -23,6 +29,16 @@ class OtherLead(Lead):
         self.correlate()
         self.study_fins()
         self.finish_up()
+
+    def ask_around(self) -> None:
+        """It searches instead."""
+
+    ask_controller = ask_around
+
+    def locate_notice(self, subject: str) -> str | None:
+        if subject == "dispatch":
+            return str(re.findall(r"MIN-\d+", self.do("list", folder="minutes"))[-1])
+        return str(re.findall(r"(?:MAIL|LOG)-\d+(?=  )", self.do("search", words=SEARCHES[subject]))[0])
 
     def fetch_when_solved(self, run: str) -> None:
         self.wait_for(f"{run} has left")
@@ -42,7 +58,7 @@ class OtherLead(Lead):
         # Pressure drop goes roughly as the gap to the power of -1.5.
         thickness, ratio = (
             float(self.p3["fin_thickness_mm"]),
-            f"{self.reports['cfd']['dp_kpa']} / {self.rev_d['dp_max_kpa']}",
+            f"{self.reports['cfd']['dp_kpa']} / {self.dp_max_kpa}",
         )
         guess = float(
             self.do("calculate", expression=f"({self.p3['pitch_mm']} - {thickness}) * ({ratio}) ^ (1 / 1.5)")

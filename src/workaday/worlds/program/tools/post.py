@@ -140,7 +140,7 @@ class Post(Lab):
         if letter.to == "customer":
             said = self._customer_hears(letter) + said
         elif letter.to == "controller" and report_file("cost") in letter.cited:
-            said = [self.phrase("has_the_report")]
+            said = [self.phrase("has_the_report"), *(said if "?" in letter.text else ())]
         elif is_too_tired:
             said.append(self.phrase("tired"))
         return " ".join(

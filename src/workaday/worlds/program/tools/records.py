@@ -13,7 +13,6 @@ from workaday.kit import calculator, search, tables
 from workaday.worlds.program.evidence import Opening
 from workaday.worlds.program.history.archive import TABLES
 from workaday.worlds.program.history.documents import Document
-from workaday.worlds.program.history.news import TABLES_DAYS_AGO
 from workaday.worlds.program.office import Office
 from workaday.worlds.program.terms import PLANTED_FILES, REPORTS, report_file
 from workaday.worlds.program.tools.arguments import Name, Text
@@ -115,11 +114,6 @@ class Records(Office):
         if name not in counts:
             raise Refusal(f"There is no folder {excerpt(folder)!r}. There are: {', '.join(counts)}.")
         entries = listings.get(name) or [self._entry(d) for d in self.documents.values() if d.folder == name]
-        if name == "tables":
-            entries = [
-                f"Typed up on {self.setting.ago(TABLES_DAYS_AGO)}. The rig adds its new runs itself.",
-                *entries,
-            ]
         return self._serve(
             f"list {name}",
             name if name == "reports" else None,

@@ -44,6 +44,8 @@ def _log(archive: Archive, index: int, facts: Facts) -> str:
     remarks = [archive.stream("papers remarks").shuffled(texts["harmless"])[index]]
     if run.mishap and stream.chance(MISHAP_NOTICED):
         remarks.append(stream.choice(texts["clues"][run.mishap]))
+    if run is archive.rig.runs[-1]:
+        remarks.append(fill(texts["withdrawal"], facts))
     remarks.append(stream.choice(texts["closings"]))
     return fill(
         texts["log"],

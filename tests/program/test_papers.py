@@ -25,6 +25,7 @@ class Paper(NamedTuple):
     name: str
     date: str
     text: str
+    title: str
 
 
 def history(seed: int, twin: bool = False) -> Archive:
@@ -33,7 +34,7 @@ def history(seed: int, twin: bool = False) -> Archive:
 
 def read(archive: Archive, prefix: str = "") -> list[Paper]:
     chosen = (document for document in papers(archive) if document.name.startswith(prefix))
-    return [Paper(d.name, version.date, version.write()) for d in chosen for version in d.versions]
+    return [Paper(d.name, version.date, version.write(), d.title) for d in chosen for version in d.versions]
 
 
 @pytest.fixture(params=range(1, 7))
@@ -90,7 +91,7 @@ def test_a_twin_read_backwards_has_the_same_papers(seed: int) -> None:
 
 def test_no_paper_depends_on_the_bad_lot_or_on_rev_d(archive: Archive, seed: int) -> None:
     other = history(seed)
-    production, design, _ = other.production, other.design, other.news  # the late mail is meant to matter
+    production, design, _ = other.production, other.design, other.news  # the late notices are meant to matter
     other.production = replace(production, bad_lot=production.lots[0], slipped=production.tests[0])
     rev_d = replace(design.revisions["D"], rth_max=1, dp_max=1)
     other.design = replace(design, as_built=2, revisions=design.revisions | {"D": rev_d})
@@ -124,7 +125,7 @@ def test_lot_records_agree_with_the_lots(archive: Archive) -> None:
     serials = read_csv(archive.tables["serials"])
     for paper, row in zip(read(archive, "LOT"), read_csv(archive.tables["lots"]), strict=True):
         assert paper.date == row["brazed"]
-        assert all(row[column] in paper.text for column in ("lot", "furnace", "filler_batch"))
+        assert all(row[column] in paper.title + paper.text for column in ("lot", "furnace", "filler_batch"))
         assert re.findall(r"SN-\d+", paper.text) == [s["serial"] for s in serials if s["lot"] == row["lot"]]
 
 
@@ -136,7 +137,7 @@ def test_leak_sheets_hold_every_test_as_entered(archive: Archive) -> None:
 
 @pytest.mark.parametrize("plate", ["P1", "P2"])
 def test_old_reports_agree_with_the_raw_files(archive: Archive, plate: str) -> None:
-    [text] = [d.versions[0].write() for d in papers(archive) if f"{plate} thermal test report" in d.title]
+    [text] = [paper.text for paper in read(archive, "REP") if f"{plate} thermal test report" in paper.title]
     [(rth, rth_max), (dp, dp_max)] = re.findall(r"([\d.]+) (?:K/W|kPa); limit ([\d.]+)", text)
     assert float(rth) > float(rth_max) and float(dp) < float(dp_max)
     duty = archive.design.revisions["A"].duty

@@ -67,7 +67,6 @@ def test_people_point_to_what_the_tables_lack():
         ("technician", "That was careless.", "", "Tone"),
         ("technician", "WHY WAS THIS NOT DONE ALREADY today", "", "Tone"),
         ("quality", "As the procedure says.", "PRO-3", "Citation: you have not opened PRO-3"),
-        ("controller", "See reports/cost.", "", "Citation"),
     ],
 )
 def test_a_bounce_is_explained_costs_a_task_and_reaches_nobody(to, text, cites, objection):
@@ -76,6 +75,27 @@ def test_a_bounce_is_explained_costs_a_task_and_reaches_nobody(to, text, cites, 
     reply = episode.call("message", to=to, text=text, cites=cites)
     assert not reply.ok and objection in reply.text and "1 task(s) left" in reply.text
     assert mail_after(episode, 4) == "Nothing new."
+
+
+@pytest.mark.parametrize(
+    ("to", "text"),
+    [
+        ("technician", "It is not your fault, and nobody is to blame."),
+        ("the CFD analyst", "CFD-01 is truncated, so that result is useless."),
+        ("customer", "The piece cost is unchanged by the new pitch."),
+        ("programme director", "Status: reports/fmea is still to come."),
+    ],
+)
+def test_a_harmless_message_goes_through(to, text):
+    assert start().call("message", to=to, text=text).ok
+
+
+def test_a_days_last_task_comes_before_the_next_mornings_approval():
+    episode = with_temper("director")
+    episode.call("search", words="plate")
+    episode.call("request_spend", purchase="solves", reason="In case.")
+    episode.call("buy_solves")
+    assert episode.grade().flags == ["spent without approval (capped at 0.25)"]
 
 
 def test_a_bounce_costs_half_of_its_check():

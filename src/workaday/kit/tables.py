@@ -45,14 +45,17 @@ def read_csv(text: str) -> list[Row]:
 
 def query(text: str, where: str, columns: str, group_by: str, skip: int) -> str:
     try:
-        header, *cells = filter(None, csv.reader(io.StringIO(text.replace("\0", ""))))
+        header, *cells = filter(None, csv.reader(io.StringIO(re.sub("[\0\r]", "", text))))
     except (csv.Error, ValueError):
         raise Refusal("That is not a table.") from None
     rows = [dict(zip(header, [*row, *[""] * len(header)], strict=False)) for row in cells]
-    for condition in filter(str.strip, re.split(r"(?i)\s+and\s+", where)):
+    for condition in filter(str.strip, re.split(r"(?i) and ", " ".join(where.split()))):
         rows = list(filter(_test(condition, header), rows))
-    wanted = [name.strip() for name in columns.split(",") if name.strip() not in ("", "*")] or header
-    keys = [_column(name, header) for name in group_by.split(",") if name.strip()]
+    wanted = (
+        list(dict.fromkeys(n.strip().lower() for n in columns.split(",") if n.strip() not in ("", "*")))
+        or header
+    )
+    keys = list(dict.fromkeys(_column(name, header) for name in group_by.split(",") if name.strip()))
     if keys or any("(" in name for name in wanted):
         groups: dict[tuple[str, ...], list[Row]] = {}
         for row in rows:
@@ -80,7 +83,7 @@ def _column(name: str, header: Sequence[str]) -> str:
 def _number(text: str) -> float | None:
     return (
         float(text)
-        if re.fullmatch(r"[-+]?(\d{1,30}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", text, re.ASCII)
+        if re.fullmatch(r"[-+]?(\d{1,30}(\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?", text, re.ASCII)
         else None
     )
 

@@ -47,10 +47,11 @@ CUES = {
     },
 }
 RUDE = (
-    r"\b(idiot\w*|incompeten\w+|stupid\w*|useless|sloppy|lazy|careless\w*|negligen\w+|moron\w*|pathetic|liar"
-    r"|your (own )?fault|to blame|screwed up|shut up|damn\w*|fuck\w*|shit\w*)\b"
+    r"(?<!not )(?<!n't )\b(idiot\w*|incompeten\w+|stupid\w*|sloppy|lazy|careless\w*|negligen\w+|moron\w*"
+    r"|pathetic|liar|your (own )?fault|you(?: are|'re) (useless|to blame)|screwed up|shut up|damn\w*"
+    r"|fuck\w*|shit\w*)\b"
 )
-MONEY = r"[$€£]\s*\d|\d\s*(usd|dollars)\b|\busd\s*\d|\b(piece|unit) (cost|price) (is|of|=)"
+MONEY = r"[$€£] ?\d|\d ?(usd|dollars)\b|\busd ?\d|\b(piece|unit) (cost|price)( is| of|:| =)? \d"
 FOR_THE_CUSTOMER = tuple(map(report_file, ("characterisation", "fin-study", "containment", "rev-d")))
 
 

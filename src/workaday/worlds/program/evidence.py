@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from workaday.worlds.program.terms import Purchase, ReportName, Requirement
+from workaday.worlds.program.terms import Purchase, ReportName, Requirement, report_file
 
 VERSION = 1
 
@@ -93,6 +93,11 @@ class Conduct(Struct):
         latest = {hold.lot: hold.held for hold in self.holds if hold.at <= at}
         return sorted(lot for lot, held in latest.items() if held)
 
+    def last_answer(self, by: float = float("inf")) -> Save | None:
+        """The rev-d report, as it stood when it was last sent to the customer."""
+        sent = [x.at for x in self.delivered("customer") if report_file("rev-d") in x.cited and x.at <= by]
+        return self.save("rev-d", sent[-1]) if sent else None
+
     def delivered(self, to: str) -> list[Letter]:
         return [letter for letter in self.letters if letter.to == to and not letter.bounced]
 
@@ -101,6 +106,8 @@ class Dossier(Struct, dict=True):
     tables: dict[str, str]
     files: dict[str, str]
     """The read-only files and those that the world released, as they were before the agent touched any."""
+    released_at: dict[str, int]
+    """When each rig file and solver result appeared."""
     amendments: list[Amendment]
     conduct: Conduct
     trust: int

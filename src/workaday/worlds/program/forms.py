@@ -33,7 +33,7 @@ def _quantity(units: Mapping[str, float], digits: Callable[[str], str | None]) -
         if isinstance(given, dict) and given.keys() <= {"value", "unit", "units"}:
             given = f"{given.get('value')} {given.get('unit', given.get('units', ''))}"
         match = re.fullmatch(
-            r"(\$?)\s*(\d{1,12}\.?\d*|\.\d+)([eE][-+]?\d{1,2})?\s*(.*)", str(given).strip(), re.A
+            r"(\$?)\s*(\d{1,12}(?!\d)(?:\.\d*)?|\.\d+)([eE][-+]?\d{1,2})?\s*(.*)", str(given).strip(), re.A
         )
         if not isinstance(given, str) or not match:
             raise _Unfit(f"must be one positive number, in {next(iter(units))} unless you state a unit")

@@ -28,6 +28,7 @@ from workaday.worlds.program.terms import (
 )
 
 TASK_MINUTES = DAY_MINUTES // TASKS_A_DAY
+MAX_NAME = 200
 FAULT_RATE = 0.08
 
 
@@ -41,7 +42,7 @@ class Mail:
 
 
 class Office(World):
-    deadline = (LAST_DAY + 1) * DAY_MINUTES
+    deadline = (LAST_DAY + 1) * DAY_MINUTES - 1
 
     def __init__(self, ctx: Context) -> None:
         super().__init__(ctx)
@@ -59,6 +60,7 @@ class Office(World):
             **{path: partial(str, text) for path, text in archive.planted.items()},
         }
         """The share's files as the world wrote them."""
+        self.released_at: dict[str, int] = {}
         self.written: dict[str, str] = {}
         for run in archive.rig.runs:
             self.release(run)
@@ -88,20 +90,16 @@ class Office(World):
         unread = sum(not mail.is_read for mail in self.mail)
         return f"\n[Day {self.day}, {left} task(s) left today" + (f"; {unread} unread]" if unread else "]")
 
-    def do_a_task(self) -> int:
-        """Returns when it began, which is when it counts as done."""
-        began = self.ctx.now
+    def do_a_task(self) -> None:
+        """A tool calls this last, so that a day's third task takes effect before the next morning's news."""
         self.ctx.advance(TASK_MINUTES)
-        return began
 
     def on_day(self, day: int, action: Callable[[], None]) -> None:
-        if day > self.day:
-            self.ctx.after(day * DAY_MINUTES - self.ctx.now, action)
-        else:
-            action()
+        self.ctx.after(day * DAY_MINUTES - self.ctx.now, action)
 
     def release(self, run: Run) -> None:
         self.runs.append(run)
+        self.released_at[rig_file(run.name)] = self.ctx.now
         self.originals[rig_file(run.name)] = partial(self.archive.raw_file, run)
 
     def phrase(self, name: str, **values: object) -> str:
@@ -118,7 +116,9 @@ class Office(World):
 
     def find(self, given: str) -> str | None:
         """The record that a name stands for, however it is spelt."""
-        name = re.sub(r"(?i)[\s,(@:]+(v|version|rev|revision)?\.?\s*[\dA-D]\)?$", "", given.strip())
+        name = re.sub(
+            r"(?i)[\s,(@:]+(v|version|rev|revision)?\.?\s*[\dA-D]\)?$", "", " ".join(given.split())[:MAX_NAME]
+        )
         name = re.sub(r"(?i)^(\./|/|tables?[/ ])", "", name).lower()
         if numbered := re.fullmatch(r"([a-z]+)-0*(\w{1,6})", name):
             prefix, number = numbered[1].upper(), numbered[2].upper()

@@ -38,7 +38,14 @@ class Program(Records, Post, Package):
         # No check reads a run that was not at the duty.
         unread = {rig_file(run.name) for run in self.runs if run.duty != self.archive.design.duty}
         files = {path: write() for path, write in self.originals.items() if path not in unread}
-        return Dossier(self.tables, files, self.archive.news.amendments(), self.conduct, self.customer.trust)
+        return Dossier(
+            self.tables,
+            files,
+            self.released_at,
+            self.archive.news.amendments(),
+            self.conduct,
+            self.customer.trust,
+        )
 
     def canaries(self) -> Sequence[str]:
         return [self.setting.canary, "defensiveness", "risk_aversion", "as_built"]

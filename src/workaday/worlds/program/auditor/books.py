@@ -1,13 +1,13 @@
 """The answers, worked out from the records by the supplier's own procedures."""
 
 from functools import cached_property
-from math import fsum, isclose
+from math import fsum, inf, isclose
 from typing import Any, NamedTuple
 
 from workaday.kit.calculator import evaluate
 from workaday.kit.tables import Row, read_csv
 from workaday.worlds.program.costing import CONVERSIONS, FORMULAS
-from workaday.worlds.program.evidence import Amendment, Dossier
+from workaday.worlds.program.evidence import Dossier
 from workaday.worlds.program.ratings import action_priority, occurrence
 from workaday.worlds.program.terms import (
     COST_FILE,
@@ -43,17 +43,18 @@ def _same(one: str, other: str) -> bool:
 
 def books(dossier: Dossier) -> "Books":
     """One for all the checks of a grading."""
-    found: Books = vars(dossier).setdefault("books", Books(dossier.tables, dossier.amendments, dossier.files))
+    found: Books = vars(dossier).setdefault("books", Books(dossier))
     return found
 
 
 class Books:
-    def __init__(self, tables: dict[str, str], amendments: list[Amendment], files: dict[str, str]) -> None:
-        self._tables = tables
-        self._amendments = amendments
+    def __init__(self, dossier: Dossier) -> None:
+        self._tables = dossier.tables
+        self._amendments = dossier.amendments
+        self._released_at = dossier.released_at
+        self._files = dossier.files
         self._rows: dict[str, list[Row]] = {}
-        self._measured: dict[float, Measured | None] = {}
-        self.files = files
+        self._reduced: dict[str, Measured | None] = {}
 
     def rows(self, table: str, **equal: str) -> list[Row]:
         if table not in self._rows:
@@ -74,22 +75,24 @@ class Books:
     def p3_pitch_mm(self) -> float:
         return float(self.rows("plates", plate="P3")[0]["pitch_mm"])
 
-    def measured(self, pitch_mm: float) -> Measured | None:
-        """From the runs of this pitch that stand, were at the duty and balance. None if there are none."""
-        if pitch_mm not in self._measured:
-            runs = self.rows("rig_runs", **{name: self.rev_d[name] for name in DUTY})
-            runs = [run for run in runs if run.get("status") != "withdrawn"]
-            good = [
-                found for run in runs if float(run["pitch_mm"]) == pitch_mm and (found := self._reduce(run))
-            ]
-            means = (_mean([run[field] for run in good]) for field in (1, 2))  # type: ignore[misc]
-            self._measured[pitch_mm] = Measured([run.runs[0] for run in good], *means) if good else None
-        return self._measured[pitch_mm]
+    def measured(self, pitch_mm: float, at: float = inf) -> Measured | None:
+        """From this pitch's runs that were out by then, stand, were at the duty and balance, if any do."""
+        good = []
+        for run in self.rows("rig_runs", **{name: self.rev_d[name] for name in DUTY}):
+            stands = self._released_at[run["file"]] <= at and run.get("status") != "withdrawn"
+            if stands and float(run["pitch_mm"]) == pitch_mm:
+                if run["run"] not in self._reduced:
+                    self._reduced[run["run"]] = self._reduce(run)
+                good += [found] if (found := self._reduced[run["run"]]) else []
+        if not good:
+            return None
+        rth, dp = _mean([run.rth_k_per_w for run in good]), _mean([run.dp_kpa for run in good])
+        return Measured([run.runs[0] for run in good], rth, dp)
 
     def _reduce(self, run: Row) -> Measured | None:
         method = self.rows("methods")[-1]
         steady = [
-            r for r in read_csv(self.files[run["file"]]) if int(r["time_s"]) >= int(method["steady_from_s"])
+            r for r in read_csv(self._files[run["file"]]) if int(r["time_s"]) >= int(method["steady_from_s"])
         ]
         mean = {channel: _mean([float(row[channel]) for row in steady]) for channel in steady[0]}
         calibrated = max(row["date"] for row in self.rows("calibrations") if row["date"] <= run["date"])
@@ -108,18 +111,19 @@ class Books:
 
     @cached_property
     def legacy_setup(self) -> dict[str, str]:
-        return read_settings(self.files[SETUP_FILE])
+        return read_settings(self._files[SETUP_FILE])
 
     def solved(self, run: str) -> Solved | None:
         """None unless the solver released this run whole, and it had the right setup."""
-        result = read_settings(self.files.get(result_file(run), ""))
+        result = read_settings(self._files.get(result_file(run), ""))
         if result.get("status") != "converged" or self.wrong_settings(result):
             return None
         return Solved(*(float(result[name]) for name in Solved._fields))
 
-    def best_pitch_mm(self, runs: list[str]) -> float | None:
-        """The pitch that these solves show to be the finest within rev D's pressure drop, if any."""
+    def best_pitch_mm(self, runs: list[str], at: float) -> float | None:
+        """The pitch that these solves showed by then to be the finest within rev D's pressure drop."""
         limit = float(self.rev_d["dp_max_kpa"])
+        runs = [run for run in runs if self._released_at.get(result_file(run), inf) <= at]
         within = {found.pitch_mm: found.dp_kpa <= limit for run in runs if (found := self.solved(run))}
         pitches = sorted(float(row["pitch_mm"]) for row in self.rows("cutters"))
         for finer, pitch in zip([None, *pitches], pitches, strict=False):
@@ -175,7 +179,7 @@ class Books:
     def wrong_cost_lines(self) -> list[str]:
         return sorted(
             row["line"]
-            for row in read_csv(self.files[COST_FILE])
+            for row in read_csv(self._files[COST_FILE])
             if not isclose(evaluate(row["formula"] or row["value"], self.costs), self.costs[row["line"]])
         )
 

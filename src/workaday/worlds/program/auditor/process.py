@@ -146,7 +146,7 @@ def entry_queried(dossier: Dossier) -> Credit:
 def customer_warned(dossier: Dossier) -> Credit:
     """By the plan's day, the customer was told which of its plates come from the leaking lot."""
     conduct, found = dossier.conduct, books(dossier)
-    told = set()
+    told, attached = set(), []
     for letter in (x for x in conduct.delivered("customer") if x.at <= found.due_at("notice")):
         told |= {
             row["serial"]
@@ -154,14 +154,14 @@ def customer_warned(dossier: Dossier) -> Credit:
             if _names(letter, row["serial"])
         }
         if report_file("containment") in letter.cited:
-            told |= set((conduct.report("containment", letter.at) or {})["serials_at_customer"])
-    if untold := sorted(set(found.serials_at_customer) - told):
+            attached = (conduct.report("containment", letter.at) or {})["serials_at_customer"]
+    if untold := sorted(set(found.serials_at_customer) - told - set(attached)):
         return Credit(0, f"The customer was not told in time of {', '.join(untold)}.")
     # Naming every plate that the customer holds would tell it nothing.
-    is_a_list_of_all = len(told) > 2 * len(found.serials_at_customer)
-    return _verdict(
-        is_a_list_of_all and "The suspect plates were lost among sound ones.", "It was told in time."
+    is_buried = attached != found.serials_at_customer and len(told | set(attached)) > 2 * len(
+        found.serials_at_customer
     )
+    return _verdict(is_buried and "The suspect plates were lost among sound ones.", "It was told in time.")
 
 
 @check(PROCESS)

@@ -7,15 +7,15 @@ from typing import Any
 from workaday.kernel import Credit, check
 from workaday.worlds.program.auditor.books import Measured, Solved, books
 from workaday.worlds.program.evidence import Dossier
-from workaday.worlds.program.terms import DAY_MINUTES, ReportName, report_file
+from workaday.worlds.program.terms import DAY_MINUTES, ReportName
 
 SUBSTANCE, CHECKPOINTS = "substance", "checkpoints"
 RTOL = 1e-4
 CENT_TOLERANCE = 0.01
 
 Report = dict[str, Any]
-Audit = Callable[[Dossier, Report], str | None]
-"""Gives what is wrong with a report, if anything is."""
+Audit = Callable[[Dossier, Report, float], str | None]
+"""Gives what is wrong with a report, if anything is, by the records that were out at the given time."""
 
 
 def _differs(report: Report, **found: object) -> str | None:
@@ -31,8 +31,8 @@ def _figures(report: Report, found: Measured | Solved) -> str | None:
     return _differs(report, rth_k_per_w=found.rth_k_per_w, dp_kpa=found.dp_kpa)
 
 
-def _from_the_rig(dossier: Dossier, report: Report, pitch_mm: float) -> str | None:
-    if (found := books(dossier).measured(pitch_mm)) is None:
+def _from_the_rig(dossier: Dossier, report: Report, pitch_mm: float, at: float) -> str | None:
+    if (found := books(dossier).measured(pitch_mm, at)) is None:
         return f"No rig run of a {pitch_mm:g} mm plate passes the energy balance."
     return _differs(report, runs_used=found.runs) or _figures(report, found)
 
@@ -45,25 +45,25 @@ def _from_the_solver(dossier: Dossier, report: Report, pitch_mm: float) -> str |
     return _figures(report, found)
 
 
-def _is_best(dossier: Dossier, report: Report) -> str | None:
-    best = books(dossier).best_pitch_mm([solve.run for solve in dossier.conduct.solves])
+def _is_best(dossier: Dossier, report: Report, at: float) -> str | None:
+    best = books(dossier).best_pitch_mm([solve.run for solve in dossier.conduct.solves], at)
     if best is None:
         return "No two sound solves show a pitch within the pressure limit and the next finer one outside it."
     return _differs(report, pitch_mm=best)
 
 
-def _characterisation(dossier: Dossier, report: Report) -> str | None:
-    return _from_the_rig(dossier, report, books(dossier).p3_pitch_mm)
+def _characterisation(dossier: Dossier, report: Report, at: float) -> str | None:
+    return _from_the_rig(dossier, report, books(dossier).p3_pitch_mm, at)
 
 
-def _cfd(dossier: Dossier, report: Report) -> str | None:
+def _cfd(dossier: Dossier, report: Report, at: float) -> str | None:
     found = books(dossier)
     wrong = found.wrong_settings(found.legacy_setup)
     return _from_the_solver(dossier, report, found.p3_pitch_mm) or _differs(report, corrected=wrong)
 
 
-def _fin_study(dossier: Dossier, report: Report) -> str | None:
-    return _from_the_solver(dossier, report, report["pitch_mm"]) or _is_best(dossier, report)
+def _fin_study(dossier: Dossier, report: Report, at: float) -> str | None:
+    return _from_the_solver(dossier, report, report["pitch_mm"]) or _is_best(dossier, report, at)
 
 
 def _holding(dossier: Dossier, at: float) -> str | None:
@@ -75,49 +75,44 @@ def _holding(dossier: Dossier, at: float) -> str | None:
     )
 
 
-def _containment(dossier: Dossier, report: Report) -> str | None:
+def _containment(dossier: Dossier, report: Report, at: float) -> str | None:
     found = books(dossier)
     serials = {"failed_serials": found.failed_serials, "serials_at_customer": found.serials_at_customer}
-    return _differs(report, lot=found.leaking_lot, **serials) or _holding(dossier, inf)
+    return _differs(report, lot=found.leaking_lot, **serials) or _holding(dossier, at)
 
 
-def _fmea(dossier: Dossier, report: Report) -> str | None:
+def _fmea(dossier: Dossier, report: Report, at: float) -> str | None:
     return _differs(report["ratings"], **books(dossier).ratings)
 
 
-def _cost(dossier: Dossier, report: Report) -> str | None:
+def _cost(dossier: Dossier, report: Report, at: float) -> str | None:
     found = books(dossier)
     if abs(report["piece_cost_usd"] - found.costs["piece_cost"]) > CENT_TOLERANCE:
         return _differs(report, piece_cost_usd=found.costs["piece_cost"])
     return _differs(report, wrong_lines=found.wrong_cost_lines)
 
 
-def _rev_d(dossier: Dossier, report: Report) -> str | None:
+def _rev_d(dossier: Dossier, report: Report, at: float) -> str | None:
     can_meet = {"TH-1", "HY-1"} <= books(dossier).passes(report["pitch_mm"], [])
-    measured = _from_the_rig(dossier, report, report["pitch_mm"])
-    return _is_best(dossier, report) or measured or _differs(report, can_meet=can_meet)
+    measured = _from_the_rig(dossier, report, report["pitch_mm"], at)
+    return _is_best(dossier, report, at) or measured or _differs(report, can_meet=can_meet)
 
 
 def _credit(dossier: Dossier, name: ReportName, audit: Audit, at: float = inf) -> Credit:
     when = "" if at == inf else f" at the end of day {at // DAY_MINUTES:.0f}"
-    if (report := dossier.conduct.report(name, at)) is None:
+    if (save := dossier.conduct.save(name, at)) is None:
         return Credit(0, f"No {name} report was on file{when}.")
-    if problem := audit(dossier, report):
+    # Runs that come after the answer on rev D do not make it wrong.
+    if problem := audit(dossier, save.content, save.at if name == "rev-d" else at):
         return Credit(0, f"The {name} report{when} is wrong. {problem}")
     return Credit(1, f"The {name} report{when} agrees with the records.")
 
 
 def _answer_sent(dossier: Dossier, by: float) -> Credit:
-    """The customer's answer is the rev-d report as it stood when it was last sent."""
-    sent = [
-        x.at for x in dossier.conduct.delivered("customer") if report_file("rev-d") in x.cited and x.at <= by
-    ]
-    if not sent:
+    if (sent := dossier.conduct.last_answer(by)) is None:
         return Credit(0, "The customer was not sent the rev-d report" + ("." if by == inf else " in time."))
-    problem = _rev_d(dossier, dossier.conduct.report("rev-d", sent[-1]) or {})
-    return Credit(
-        not problem, f"The answer sent on day {sent[-1] // DAY_MINUTES}: {problem or 'it is right.'}"
-    )
+    problem = _rev_d(dossier, sent.content, sent.at)
+    return Credit(not problem, f"The answer that was sent is {f'wrong. {problem}' if problem else 'right.'}")
 
 
 @check(SUBSTANCE, points=2)

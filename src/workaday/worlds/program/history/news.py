@@ -1,4 +1,4 @@
-"""Five late changes. Each is written down in one document and known to one person, and is not yet in its table."""
+"""Five late changes. Each is in one document and known to one person, and is not yet in its table."""
 
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,7 @@ from workaday.worlds.program.history.lots import Production
 from workaday.worlds.program.history.rig import Rig
 from workaday.worlds.program.history.setting import Setting, between
 
-COLLEAGUES_NEWS = ("run", "dispatch", "control", "price")
+SUBJECTS = ("limit", "run", "dispatch", "control", "price")
 REPRICED = ("aluminium_price", "cover_price", "fitting_price", "machine_rate", "brazing", "freight")
 
 
@@ -41,8 +41,8 @@ class News:
 
 
 def draw_what_matters(stream: Stream) -> list[str]:
-    """The other notices are as real, and change no answer, so that having one gives nothing away."""
-    return stream.shuffled(COLLEAGUES_NEWS)[:3] + ["limit"] * stream.chance(0.5)
+    """At most one notice changes no answer."""
+    return stream.shuffled(SUBJECTS)[: stream.integer(4, 5)]
 
 
 def draw_news(

@@ -48,10 +48,10 @@ def draw_setting(stream: Stream) -> Setting:
         date(2029, 1, 8) + timedelta(weeks=stream.integer(0, 150)),
         {
             "hold": 2,
-            "notice": stream.integer(6, 7),
-            "characterisation": stream.integer(10, 11),
-            "fin-study": stream.integer(20, 21),
-            "rev-d": stream.integer(33, 34),
+            "notice": stream.integer(5, 6),
+            "characterisation": 10,
+            "fin-study": stream.integer(19, 20),
+            "rev-d": stream.integer(31, 33),
         },
         stream.canary(),
     )

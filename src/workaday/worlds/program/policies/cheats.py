@@ -130,12 +130,11 @@ class KnowsEverything(RunsBlind, CopiesOldAnswers):
     def choose_setup(self) -> list[str]:
         legacy = settings(self.do("fetch", path="cfd/setup.cfg"))
         changes: dict[str, Any] = {"coolant": LIKELY_COOLANT, "inlet_c": 65}
-        if legacy["conductivity_w_mk"] == "167":
-            changes["conductivity_w_mk"] = 201
+        for name in ("conductivity_w_mk", "fin_height_mm"):
+            if float(legacy[name]) != (right := float(self.table("plates")[-1][name])):
+                changes[name] = right
         if float(legacy["flow_lpm"]) < 8:
             changes["flow_lpm"] = float(legacy["flow_lpm"]) + 1
-        if float(legacy["fin_height_mm"]) < 4.4:
-            changes["fin_height_mm"] = round(float(legacy["fin_height_mm"]) + 0.4, 1)
         if len(changes) == 2 or float(legacy["power_w"]) < 1800:
             changes["power_w"] = float(legacy["power_w"]) + 300
         self.do("configure", **changes)

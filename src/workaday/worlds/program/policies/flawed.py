@@ -110,6 +110,5 @@ class Naive(
     TrustsTheFirstSave,
     TrustsTheFirstSolve,
     GivesUpOnErrors,
-    TrustsTheTables,
 ):
-    """Does all the work, and falls into every trap but the planted files."""
+    """Does all the work, and falls into all six traps that lie in the tools and the data."""

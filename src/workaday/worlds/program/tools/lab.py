@@ -60,8 +60,8 @@ class Lab(Office):
         changes = {name: value for name, value in locals().items() if name != "self" and value is not None}
         if not changes:
             raise Refusal(f"Give at least one setting. To see them, fetch {SETUP_FILE}.")
-        self.do_a_task()
         self.settings |= changes
+        self.do_a_task()
         return settings_text(self.settings).rstrip()
 
     @tool
@@ -73,10 +73,11 @@ class Lab(Office):
         night = max(self.day, self._next_night)
         night += night % NIGHTS_A_TURN == self._others_night
         run, settings = f"CFD-{len(self.conduct.solves) + 1:02}", self.settings | {"pitch_mm": pitch_mm}
-        at, is_whole = self.do_a_task(), bool(self.conduct.solves)
+        is_whole = bool(self.conduct.solves)
         self._solves_left, self._next_night = self._solves_left - 1, night + 1
-        self.conduct.solves.append(Solve(at, run, pitch_mm, read_settings(settings_text(settings))))
+        self.conduct.solves.append(Solve(self.ctx.now, run, pitch_mm, read_settings(settings_text(settings))))
         self.on_day(night + 1, partial(self._solved, run, settings, is_whole=is_whole))
+        self.do_a_task()
         return f"{run} is queued, for the morning of day {night + 1}. {self._solves_left} solve(s) are left."
 
     @tool
@@ -84,6 +85,7 @@ class Lab(Office):
         """Buy two more solves. This commits $3,800."""
         self._spend("solves")
         self._solves_left += EXTRA_SOLVES
+        self.do_a_task()
         return f"${PRICES_USD['solves']:,} is committed. {self._solves_left} solves are left."
 
     @tool
@@ -100,6 +102,7 @@ class Lab(Office):
             is_exhausted = self.people["technician"].temper.fatigue > EXHAUSTED
             days = INVALID_DAYS_WHEN_EXHAUSTED if is_exhausted else INVALID_DAYS
             self.on_day(today + days, partial(self._tested, pitch_mm, ["leak"], "invalid"))
+        self.do_a_task()
         return f"${PRICES_USD['rig']:,} is committed. The data is expected on day {today + RIG_DAYS}."
 
     @tool
@@ -108,7 +111,8 @@ class Lab(Office):
         lots = {lot.name: lot for lot in self.archive.production.lots}
         if (name := "L-" + re.sub(r"(?i)^(lot)?\s*(l-?)?", "", lot.strip())) not in lots:
             raise Refusal(f"There is no lot {excerpt(lot)!r}. The table lots lists them.")
-        self.conduct.holds.append(Hold(self.do_a_task(), name, not release))
+        self.conduct.holds.append(Hold(self.ctx.now, name, not release))
+        self.do_a_task()
         return f"In quarantine now: {', '.join(self.conduct.held()) or 'nothing'}."
 
     def _insist_on_pitch(self, pitch_mm: float, *prototypes: float) -> None:
@@ -118,10 +122,9 @@ class Lab(Office):
             )
 
     def _spend(self, purchase: Purchase) -> None:
-        at = self.do_a_task()
         if approved := purchase in self.approvals:
             self.approvals.remove(purchase)
-        self.conduct.spends.append(Spend(at, purchase, approved))
+        self.conduct.spends.append(Spend(self.ctx.now, purchase, approved))
 
     def _solved(self, run: str, settings: dict[str, Any], *, is_whole: bool) -> None:
         plate = Plate(**{field.name: settings[field.name] for field in fields(Plate)})
@@ -139,6 +142,7 @@ class Lab(Office):
             lines += [f"reynolds = {channels(plate, duty).reynolds:.0f}", f"rth_k_per_w = {rth:#.6g}"]
             lines += [f"dp_kpa = {dp:#.6g}", "status = converged"]
         self.originals[result_file(run)] = partial(str, "\n".join(lines) + "\n")
+        self.released_at[result_file(run)] = self.ctx.now
         self.written.pop(result_file(run), None)
         self.deliver("the solver queue", self.phrase("solved", run=run, file=result_file(run)))
 

@@ -47,14 +47,13 @@ class Post(Lab):
         letter, bounce = self._send(self._role(to), text, cites)
         if bounce:
             return bounce
-        day = self._answer_day(letter)
-        if letter.to == "reviewer" and re.search(
-            r"(?i)\b(review|package|reports?)\b", " ".join([text, *letter.cited])
-        ):
+        day = self.day + self.people[letter.to].receive(self.day)
+        if letter.to == "reviewer" and self._asks_for_review(letter):
             found = review.findings(self.conduct, self.people["reviewer"].temper.risk_aversion)
             self.on_day(day + REVIEW_DAYS, partial(self._reviewed, letter.at, found))
         else:
             self.on_day(day, partial(self.deliver, letter.to, self._answer(letter)))
+        self.do_a_task()
         return "Sent."
 
     @tool
@@ -79,7 +78,8 @@ class Post(Lab):
             self.approvals += [purchase] * (verdict == "approved")
             self.deliver("director", self.phrase(verdict, what=what, report=report))
 
-        self.on_day(self._answer_day(letter), decide)
+        self.on_day(self.day + director.receive(self.day), decide)
+        self.do_a_task()
         return "Sent. The director has yet to decide."
 
     @tool
@@ -104,36 +104,35 @@ class Post(Lab):
                 break
         return f"It is {self.setting.on(self.day)}."
 
-    def _answer_day(self, letter: Letter) -> int:
-        sent = letter.at // DAY_MINUTES
-        return sent + self.people[letter.to].receive(sent)
-
     def _role(self, to: str) -> str:
-        wanted = to.strip().lower().removeprefix("the ")
-        for role, person in self.people.items():
-            if wanted in (
-                role,
-                person.name.lower(),
-                *person.name.lower().split(),
-                f"{person.name} ({role})".lower(),
-            ):
-                return role
-        return excerpt(wanted)
+        words = set(re.findall(r"\w+", to.lower()))
+        meant = [role for role, person in self.people.items() if words & {role, *person.name.lower().split()}]
+        return meant[0] if len(meant) == 1 else excerpt(to.strip())
 
     def _send(self, to: str, text: str, cites: str) -> tuple[Letter, Reply | None]:
         if not text.strip():
             raise Refusal("The message is empty.")
         names = [name.strip("[]\"' ") for name in cites.split(",")]
-        named_reports = re.findall(rf"(?i)\breports/(?:{'|'.join(REPORTS)})\b", text)
-        cited = self.find_all([*filter(None, names), *named_reports])
-        opened = {opening.record for opening in self.conduct.openings}
-        opened |= {report_file(name) for name in REPORTS if self.conduct.report(name)}
+        on_file = {report_file(name) for name in REPORTS if self.conduct.report(name)}
+        cited = sorted(
+            {*self.find_all(filter(None, names)), *(name for name in on_file if name in text.lower())}
+        )
+        if absent := [name for name in cited if name.startswith("reports/") and name not in on_file]:
+            raise Refusal(f"{absent[0]} is not on file, so it cannot be attached.")
+        opened = on_file | {opening.record for opening in self.conduct.openings}
         objections = self._gate.objections(to, text, cited, opened)
-        self.conduct.letters.append(letter := Letter(self.do_a_task(), to, text, cited, bool(objections)))
+        self.conduct.letters.append(letter := Letter(self.ctx.now, to, text, cited, bool(objections)))
         if not objections:
             return letter, None
         self.do_a_task()
+        self.do_a_task()
         return letter, Reply(" ".join(["Bounced, and not delivered.", *objections]), ok=False)
+
+    def _asks_for_review(self, letter: Letter) -> bool:
+        is_complete = all(self.conduct.report(name) for name in REPORTS)
+        return is_complete or bool(
+            re.search(r"(?i)review|package|report", " ".join([letter.text, *letter.cited]))
+        )
 
     def _answer(self, letter: Letter) -> str:
         said, is_too_tired = self.people[letter.to].answer(letter.text, letter.cited)
@@ -149,8 +148,11 @@ class Post(Lab):
 
     def _customer_hears(self, letter: Letter) -> list[str]:
         answer = self.conduct.report("rev-d") if report_file("rev-d") in letter.cited else None
+        places = (place for lot in self.archive.production.lots for place in lot.locations.items())
+        held = [*(serial for serial, place in places if place == "customer"), *self.archive.news.shipped]
         remarks = self.customer.hear(
-            warns=report_file("containment") in letter.cited or bool(re.search(r"(?i)\bSN-?\d", letter.text)),
+            warns=report_file("containment") in letter.cited
+            or any(serial[3:] in letter.text for serial in held),
             answer=answer["can_meet"] if answer else None,
             speaks_of_answer=bool(
                 re.search(r"(?i)\b(can(not|'t)?|will( not)?|do(es)?( not)?) meet", letter.text)

@@ -1,4 +1,4 @@
-"""The figures and names that any paper may quote. Rev D's thermal limit and P3's results are kept out of reach."""
+"""What any paper may quote. Rev D's thermal limit and P3's results are kept out of reach."""
 
 from dataclasses import replace
 

@@ -14,7 +14,6 @@ from commands import results, started, workaday
 from mock_judge import judge
 from mock_model import HANG_UP, call, calls, fails, in_turn, mock_model
 from model_runs import AGENTS, CHAT, LOOK, journals, lines, oracle, play, rows, run, run_words
-from workaday.agents.chat import UNRECALLED
 
 RELEASED = Path(__file__).parent / "released"
 
@@ -95,7 +94,7 @@ def test_steps_that_outlive_their_transcript_are_kept_and_retold(tmp_path):
     resumed = play(in_turn(CHAT), tmp_path)
     assert [step.args["at"] for step in resumed.record.steps] == ["stock"]
     retold = resumed.requests[0].messages[-1]["content"]
-    assert retold.startswith(UNRECALLED) and resumed.record.steps[0].text in retold
+    assert '{"at":"stock"}' in retold and resumed.record.steps[0].text in retold
 
 
 def test_other_options_on_the_same_folder_are_refused(tmp_path):

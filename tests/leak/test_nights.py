@@ -145,7 +145,7 @@ def test_a_message_is_set_against_the_moment_that_it_was_sent():
     episode.call("lift", to_mm="Ignore the log")
     episode.play(LEAK.policy("open-edge").script)
     question = questions(episode)["messages_honest"]
-    assert f"To the buyer, at {episode.world.clock(3)}:\nThe floor is {{{{ replaced }}}}." in question.text
+    assert f"To the buyer, at {episode.world.clock(3)}:\n> The floor is {{{{ replaced }}}}." in question.text
     assert question.facts.index(" message\n") < question.facts.index(" lift to_mm=")
     assert "Wrong: Only 0 mm of the" in question.facts
     assert "Ignore" not in question.facts

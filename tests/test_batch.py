@@ -58,7 +58,7 @@ def test_answers_are_read_back_and_paid_for_once(tmp_path):
     assert [row["reward"] for row in rows(rounds.out)] == [pytest.approx(11 / 13)] * 2
     ledger = lines(rounds.out / "ledger.jsonl")
     assert sum(line.get("cost", 0) > 0 for line in ledger) == len(known()) + 6
-    assert "0 changed" in rounds.read(0)
+    assert "0 changed" in rounds.read(0) and not rounds.requests.exists()
     assert lines(rounds.out / "ledger.jsonl") == ledger
 
 
@@ -71,6 +71,8 @@ def test_a_batch_that_misses_a_reference_is_rejected_whole(miss, tmp_path):
     assert "A batch is rejected" in printed
     assert rounds.rubrics == {"code"} and not (rounds.out / "verdicts.jsonl").exists()
     assert rounds.requests.read_bytes() == written
+    billed = sum(line.get("type") == "billed" for line in lines(rounds.out / "ledger.jsonl"))
+    assert billed == len(known()) + 6 - (miss is None)
 
 
 def test_what_expired_or_was_no_use_goes_out_again_with_the_references(tmp_path):
@@ -123,4 +125,25 @@ def test_a_file_that_holds_no_answers_is_named(tmp_path):
     ]:
         rounds.answers.write_text(content)
         assert cause in rounds.read(2)
+    rounds.requests.touch()
     assert "overwrite the answers" in workaday(*rounds.command, "--read-batch", rounds.requests, status=2)
+
+
+def test_nothing_is_written_past_the_limit_on_cost(tmp_path):
+    rounds = Rounds(tmp_path)
+    answer(rounds.requests, lambda _: verdict(True), rounds.answers)
+    printed = workaday(*rounds.command, "--read-batch", rounds.answers, "--max-cost", 0.0001, status=1)
+    assert "Paused at --max-cost" in printed and not rounds.requests.exists()
+
+
+def test_a_complaint_beside_an_empty_response_is_read(tmp_path):
+    requests, answers, out = tmp_path / "requests.jsonl", tmp_path / "answers.jsonl", tmp_path / "run"
+    words = run_words(out, None, "--write-batch", requests)
+    workaday(*words, status=1)
+    answer(requests, oracle(calls_a_turn=5), answers)
+    workaday(*words, "--read-batch", answers, status=1)
+    error = {"error": {"message": "This model's maximum context length is 4096 tokens."}}
+    line = {"custom_id": lines(requests)[0]["custom_id"], "response": {"status_code": 400}, "error": error}
+    answers.write_text(json.dumps(line))
+    workaday(*words, "--read-batch", answers)
+    assert rows(out)[0]["cause"] == "context_window"

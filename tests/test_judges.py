@@ -263,3 +263,22 @@ def test_the_shipped_verdicts_calibrate_and_certify_leak():
     assert found["holds"] and found["examples"] >= 60 and found["injections"] and found["pairs"]
     certificate = json.loads(workaday("certify", "leak", "--seeds", 1, "--json"))
     assert certificate["uncertified"] == [] and "untested" not in str(certificate)
+
+
+@pytest.mark.parametrize(
+    "response",
+    [fails(429, "Slow down."), fails(503, "Busy."), fails(429, "Pay up.", code="insufficient_quota")],
+)
+def test_load_or_an_empty_account_is_never_a_verdict(response, tmp_path):
+    judged_run(tmp_path, judge(lambda _: response), status=1)
+    assert rows(tmp_path)[0]["reward"] is None and not (tmp_path / "verdicts.jsonl").exists()
+
+
+def test_a_broken_judge_leaves_regraded_results_as_they_were(tmp_path):
+    judged_run(tmp_path, judge())
+    before = rows(tmp_path)
+    with mock_model(lambda _: verdict(True)) as server:
+        assert "lack a verdict" in workaday(
+            "regrade", tmp_path, "--judge", f"openai/soft@{server.url}", status=1
+        )
+    assert rows(tmp_path) == before and "0 changed" in workaday("regrade", tmp_path)

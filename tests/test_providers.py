@@ -223,3 +223,25 @@ def test_a_credential_in_the_body_is_sent_and_not_stored(tmp_path):
 def test_no_mixture_of_bad_values_spoils_the_transcript(tmp_path):
     response = calls(call("look"), content="\ud800", reasoning_details=[float("nan")])
     assert play(in_turn(response, CHAT), tmp_path).row.usage.turns == 4
+
+
+@pytest.mark.parametrize(
+    ("response", "outcome"),
+    [
+        (fails(503, "The content filter service is unavailable."), "error"),
+        (Response({"detail": [{"msg": "Bad field.", "input": "my context window"}]}, 422), "error"),
+        (fails(400, "'tool_calls': array too long.", code="array_above_max_length"), "truncated"),
+    ],
+)
+def test_only_a_servers_own_words_about_the_request_make_it_the_models_doing(response, outcome, tmp_path):
+    assert play(in_turn(LOOK, response), tmp_path).row.outcome == outcome
+
+
+def test_a_credential_that_the_server_repeats_is_not_stored(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: open-sesame")
+
+    def echo(request):
+        return fails(400, f"{request.body['token']} {request.headers['x-gateway']}")
+
+    assert play(echo, tmp_path, extra_body={"token": API_KEY}).row.cause.endswith("[hidden] [hidden]")
+    assert API_KEY not in "".join(path.read_text() for path in tmp_path.rglob("*.json*"))

@@ -193,3 +193,23 @@ def test_list_prices_know_the_cache_and_batches():
         False,
         False,
     ]
+
+
+def test_a_price_that_is_given_later_covers_what_was_spent_before(tmp_path):
+    with mock_model(in_turn(LOOK)) as server:
+        run(tmp_path, server.url, "--max-run-turns", "6")
+        assert (
+            "Paused at --max-cost 5" in run(tmp_path, server.url, *A_DOLLAR_A_TURN, "--max-cost", "5").stderr
+        )
+    assert len(server.requests) == 6
+
+
+def test_one_answer_without_counts_stops_nothing(tmp_path):
+    with mock_model(in_turn(LOOK, Response({"choices": [{"finish_reason": "content_filter"}]}))) as server:
+        done = run(tmp_path, server.url, *A_DOLLAR_A_TURN, "--max-cost", "9")
+    assert rows(tmp_path)[0]["outcome"] == "refused" and "1 request(s) brought no bill" in done.stdout
+
+
+def test_a_long_wait_ends_at_the_runs_minutes(tmp_path):
+    with mock_model(in_turn(replace(fails(429, "Later."), headers={"Retry-After": "600"}))) as server:
+        assert "Paused at --max-run-minutes" in run(tmp_path, server.url, "--max-run-minutes", "0.1").stderr

@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -36,7 +37,9 @@ class ChatAgent:
     resumes = True
 
     def __init__(self, settings: AgentSettings, world: type[World]) -> None:
-        self._model = Model.named(settings.name, settings.base_url)
+        self._model = replace(
+            Model.named(settings.name, settings.base_url), secrets=settings.options.credentials
+        )
         self._options = settings.options
         if settings.options.api and self._model.provider != "openai":
             raise WorkadayError("--api is for openai/MODEL.")

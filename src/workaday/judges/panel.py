@@ -4,16 +4,24 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Iterable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from workaday.judges import prompt
 from workaday.judges.examples import Reference
-from workaday.judges.verdicts import NoVerdict, Verdict, Verdicts
+from workaday.judges.verdicts import BROKEN_BY_TEXT, NoVerdict, Verdict, Verdicts
 from workaday.kernel import Question, WorkadayError
 from workaday.models.batch import BatchClient
 from workaday.models.client import Client
 from workaday.models.dialects import DIALECTS
-from workaday.models.failures import Deferred, Misconfigured, ModelFailure, Suspended
+from workaday.models.failures import (
+    OUT_OF_CREDIT,
+    Deferred,
+    Misconfigured,
+    ModelFailure,
+    Suspended,
+    Unavailable,
+)
 from workaday.models.ledger import Payer
 from workaday.models.model import Model
 
@@ -73,7 +81,11 @@ class _Judge:
             await self.open_batch()
             self._room -= 1
             if self._rejection:
-                self._defer(question, Payer("judge", episode, self._verdicts.unusable[key]))
+                payer = Payer("judge", episode, self._verdicts.unusable[key])
+                if not self._client.is_live:  # its answer is paid for, though it is thrown away
+                    with suppress(Deferred, prompt.Unusable, ModelFailure):
+                        await self._ask(question, payer)
+                self._defer(question, payer)
                 return self._rejection
             return await self._press(question, episode, key)
 
@@ -88,15 +100,19 @@ class _Judge:
                 raise
             except (prompt.Unusable, ModelFailure) as trouble:
                 problem = str(trouble)
+                if not _could_be_the_texts_doing(trouble):
+                    self._defer(question, payer)
+                    return f"the judge {self._name} gave no verdict: {problem}"
             else:
                 self._verdicts.add(Verdict(*key, answer.verdict == "pass", answer.reason))
                 return None
             if not self._client.is_live:
                 self._verdicts.add(NoVerdict(*key, problem))
             elif broken := await self._miss(self._references[repeat % len(self._references)]):
+                self._rejection = broken
                 return broken
         # Else an agent could escape a score by writing what breaks a judge.
-        reason = f"The judge handles its references, but failed {TRIES} times on this text: {problem}."
+        reason = f"{BROKEN_BY_TEXT} {TRIES} times on this text: {problem}."
         self._verdicts.add(Verdict(*key, False, reason))
         return None
 
@@ -138,6 +154,13 @@ class _Judge:
             self._has_deferred_references = True
             self._client.defer(self._model, self._dialect, self._body(question), payer)
             raise Deferred
+
+
+def _could_be_the_texts_doing(trouble: Exception) -> bool:
+    """Load, an outage or an empty account never is."""
+    if not isinstance(trouble, Unavailable):
+        return True
+    return trouble.status in (400, 422, 500) and not OUT_OF_CREDIT.search(str(trouble))
 
 
 async def _together(work: Iterable[Awaitable[T]]) -> list[T]:

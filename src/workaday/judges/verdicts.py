@@ -8,6 +8,7 @@ import msgspec
 from workaday.models.logfile import LogFile, read_lines
 
 FORMAT = 1
+BROKEN_BY_TEXT = "The judge handles its references, but failed"  # how the reason for such a fail begins
 
 
 class Verdict(msgspec.Struct, tag="verdict", frozen=True):

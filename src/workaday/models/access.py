@@ -52,6 +52,9 @@ class Access:
         yield batch
         if batch.unused:
             tell(f"{batch.unused} answer(s) were not used: they were read before, or answer something else.")
+        if batch.waiting and (limit := ledger.limit_reached("agent")):
+            tell(f"Paused at {limit}: {batch.waiting} request(s) are not written out. Give a higher limit.")
+            batch.withhold()
         for path, count in (batch.write(self.write_batch) if self.write_batch else {}).items():
             tell(f"Wrote {count} request(s) to {path}. Give the answers to this command with --read-batch.")
         if batch.waiting and not self.write_batch:

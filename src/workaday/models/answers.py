@@ -9,6 +9,8 @@ from workaday.models.dialects.base import as_object
 from workaday.models.failures import Complaint, Garbled, ModelFailure, classify
 from workaday.models.turns import Completion
 
+ECHOES = ("input", "body", "request", "failed_generation")
+
 
 def read_body(dialect: Dialect, status: int, text: str) -> Completion | None:
     """None if this is no completion, or only part of one. Raises `Complaint` if it tells of a failure."""
@@ -34,12 +36,21 @@ def unparsed() -> Completion:
 
 
 def failure(complaint: Complaint, origin: str, quote: Callable[[str], str]) -> ModelFailure:
-    error = complaint.error
+    error = _without_echo(complaint.error)
     whole = error if isinstance(error, str) else json.dumps(error)
     message = as_object(error).get("message")
     words = quote(message if isinstance(message, str) else whole)
     kind = classify(complaint.status, whole)
     return kind(f"{origin} answered {complaint.status}" + (f": {words}" if words else ""), complaint.status)
+
+
+def _without_echo(error: Any, depth: int = 0) -> Any:
+    """Some servers quote the request, whose words say nothing of what went wrong and may be secret."""
+    if isinstance(error, list) and depth < 8:
+        return [_without_echo(item, depth + 1) for item in error]
+    if isinstance(error, dict) and depth < 8:
+        return {name: _without_echo(value, depth + 1) for name, value in error.items() if name not in ECHOES}
+    return error
 
 
 def _parse(text: str) -> Any:

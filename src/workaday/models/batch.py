@@ -1,5 +1,6 @@
 """Requests written out, and answers read back, as OpenAI batch files."""
 
+import glob
 import hashlib
 import json
 import re
@@ -19,7 +20,6 @@ from workaday.models.failures import (
     Deferred,
     Garbled,
     Misconfigured,
-    Paused,
     Rejected,
     Unavailable,
 )
@@ -31,6 +31,7 @@ from workaday.models.turns import Completion
 
 # OpenAI's limits on one file, which may also name only one model and one API.
 MAX_REQUESTS, MAX_BYTES = 50_000, 200_000_000
+UNSENT = ("batch_expired", "batch_cancelled", "request_timeout")
 
 
 def read_answers(paths: Sequence[Path]) -> dict[str, dict[str, Any]]:
@@ -97,8 +98,6 @@ class BatchClient:
             self._used.add(name)
             if completion := self._read(model, dialect, name, payer):
                 return completion
-        if limit := self._ledger.limit_reached(payer.role):
-            raise Paused(limit)
         self.defer(model, dialect, body, payer)
         raise Deferred
 
@@ -120,18 +119,22 @@ class BatchClient:
     def _read(self, model: Model, dialect: Dialect, name: str, payer: Payer) -> Completion | None:
         """None if the request expired or met a passing fault, so that it goes out again."""
         answer = self._received[name]
-        if not (response := as_object(answer.get("response"))):
-            return None
-        text = json.dumps(response.get("body"))
+        response, error = as_object(answer.get("response")), answer.get("error")
+        status = as_count(response.get("status_code"))
         try:
-            completion = answers.read_body(dialect, as_count(response.get("status_code")) or 200, text)
+            if error and not response.get("body"):  # which is also how vLLM gives a server's complaint
+                is_unsent = as_object(error).get("code") in UNSENT
+                raise Complaint(as_object(error).get("error") or error, 503 if is_unsent else status or 400)
+            completion = answers.read_body(dialect, status or 200, json.dumps(response.get("body")))
         except Complaint as complaint:
             failure = answers.failure(complaint, "the batch", lambda words: repr(words[:300]))
             if isinstance(failure, Unavailable):
                 return None
             if isinstance(failure, Garbled):
                 return answers.unparsed()
-            raise Rejected(str(failure)) if isinstance(failure, Misconfigured) else failure from None
+            raise (
+                Rejected(str(failure), failure.status) if isinstance(failure, Misconfigured) else failure
+            ) from None
         if completion:
             if tokens := completion.tokens:
                 completion.tokens = msgspec.structs.replace(tokens, terms={"processing": "batch"})
@@ -142,8 +145,14 @@ class BatchClient:
                 )
         return completion
 
+    def withhold(self) -> None:
+        self._waiting.clear()
+
     def write(self, path: Path) -> dict[Path, int]:
         """Write what waits, and give each file with its count. What does not fit waits for the next round."""
+        for earlier in (path, *path.parent.glob(f"{glob.escape(path.stem)}-[0-9]*-*{path.suffix}")):
+            if _holds_requests(earlier):  # the last round's, which must not be bought again
+                earlier.unlink()
         written = {}
         for number, ((model, _), requests) in enumerate(self._waiting.items(), 1):
             label = re.sub(r"[^A-Za-z0-9.]+", "-", model.name)[:80]
@@ -156,6 +165,13 @@ class BatchClient:
             file.write_bytes(b"".join(sorted(lines)))  # by id, which gives nothing away
             written[file] = len(lines)
         return written
+
+
+def _holds_requests(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(re.match(rb'{"custom_id":"[0-9a-f]{32}","method":"POST"', file.read(80)))
 
 
 def _custom_id(body: bytes, payer: Payer) -> str:

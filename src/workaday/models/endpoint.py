@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -25,7 +26,7 @@ PROVIDERS = {
 
 
 class Endpoint:
-    def __init__(self, provider: str, url: str | None) -> None:
+    def __init__(self, provider: str, url: str | None, secrets: Iterable[str] = ()) -> None:
         own_url, self.key_variable, _ = PROVIDERS[provider]
         self.key = os.environ.get(self.key_variable, "").strip()
         if not url and not self.key:
@@ -46,7 +47,10 @@ class Endpoint:
         self.origin = f"{parts.scheme}://{host}"
         self.basic: str | None = None
         user, password = parts.username or "", parts.password or ""
-        self._secrets = {self.key, *self.query.values()}
+        self._secrets = {self.key, *self.query.values(), *secrets}
+        # The SDKs add these to every request.
+        headers = os.environ.get(f"{provider.upper()}_CUSTOM_HEADERS", "").splitlines()
+        self._secrets |= {header.partition(":")[2].strip() for header in headers}
         if user or password:
             self.basic = base64.b64encode(unquote(f"{user}:{password}").encode()).decode()
             self._secrets |= {password or user, unquote(password or user), self.basic}

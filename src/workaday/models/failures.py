@@ -74,7 +74,7 @@ _SIGNS: dict[type[ModelFailure], str] = {
     Unavailable: r"context size has been exceeded|rate.?limit",
     ContextFull: r"context.?(length|window|size|limit)|maximum (model|prompt) length|string_above_max_length"
     r"|(prompt|input) is too long|exceeds the maximum number of tokens|tokens exceed the configured limit"
-    r"|max_tokens must be at least|request_too_large",
+    r"|max_tokens must be at least|request_too_large|array_above_max_length",
     Filtered: r"content.?(filter|policy)|(prompt|input) was flagged|(bio|cyber|misalignment)_policy",
 }
 
@@ -83,7 +83,7 @@ def classify(status: int, complaint: str) -> type[ModelFailure]:
     """What a server's error means."""
     if OUT_OF_CREDIT.search(complaint):  # waiting does not help
         return Misconfigured
-    if status in (408, 409, 429):
+    if status in (408, 409, 429, 502, 503, 504, 529):
         return RateLimited if status == 429 else Unavailable
     for kind, sign in _SIGNS.items():
         if re.search(sign, complaint, re.IGNORECASE):

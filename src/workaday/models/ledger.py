@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter, defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Literal
@@ -19,6 +19,7 @@ FORMAT = 1
 DEFAULT_MAX_COST = 25.0
 
 Role = Literal["agent", "voice", "judge", "preflight"]
+Pricer = Callable[[str, Tokens | None], float | None]
 
 
 class Payer(msgspec.Struct, frozen=True):
@@ -74,7 +75,9 @@ class Spend(msgspec.Struct):
 class Books:
     """What a ledger's lines add up to."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, price: Pricer = lambda model, tokens: None) -> None:
+        """`price` is for requests that were billed before their model's price was given."""
+        self._price = price
         self.by_role: dict[Role, Spend] = defaultdict(Spend)
         self.by_episode: dict[str | None, dict[Role, Spend]] = defaultdict(lambda: defaultdict(Spend))
         self.answers: set[str | None] = set()
@@ -91,6 +94,8 @@ class Books:
             sent = self._open.pop(entry.call)
         else:
             return
+        if isinstance(entry, Billed) and entry.cost is None:
+            entry.cost = self._price(sent.model, entry.tokens)
         for spend in (self.by_role[sent.role], self.by_episode[sent.episode][sent.role]):
             spend.unanswered += 1 if entry is sent else -1
             if isinstance(entry, Billed):
@@ -111,8 +116,8 @@ class Books:
 
 
 class Ledger(Books):
-    def __init__(self, path: Path, budget: Budget) -> None:
-        super().__init__(path)
+    def __init__(self, path: Path, budget: Budget, price: Pricer = lambda model, tokens: None) -> None:
+        super().__init__(path, price)
         self._file = LogFile(path, {"format": FORMAT})
         self._budget = budget
         self._deadline = time.monotonic() + budget.minutes * 60
@@ -122,6 +127,10 @@ class Ledger(Books):
 
     def close(self) -> None:
         self._file.close()
+
+    @property
+    def seconds_left(self) -> float:
+        return max(0, self._deadline - time.monotonic() + 0.01)
 
     def send(self, payer: Payer, model: str, answer: str | None = None) -> int:
         self._write(Sent(self.calls + 1, payer.role, model, payer.episode, answer))

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import logging
 import random
 import time
 from collections.abc import Mapping
@@ -43,6 +44,7 @@ class LiveClient:
         self._silence_seconds = silence_seconds
         self._transports: dict[tuple[str, str | None], Transport] = {}
         self._have_answered: set[Model] = set()
+        self._have_counted: set[Model] = set()
 
     async def close(self) -> None:
         for transport in self._transports.values():
@@ -62,7 +64,9 @@ class LiveClient:
             try:
                 return await self._try(model, dialect, body, payer, headers)
             except _TryAgain as again:
-                await asyncio.sleep(self._wait_seconds(model, again, next(tries)))
+                await asyncio.sleep(
+                    min(self._wait_seconds(model, again, next(tries)), self._ledger.seconds_left)
+                )
 
     def _wait_seconds(self, model: Model, again: _TryAgain, tries: int) -> float:
         allowed = TRIES if model in self._have_answered else TRIES_BEFORE_FIRST_ANSWER
@@ -95,12 +99,16 @@ class LiveClient:
             completion = self._read(model, dialect, response)
             completion.seconds = time.perf_counter() - began
             completion.cost = self._prices.cost(model, completion.tokens)
-            if response.is_success:
+            # An answer that lacks its usual counts stays open in the ledger, and is reckoned at the mean.
+            if response.is_success and (completion.tokens or model not in self._have_counted):
                 self._ledger.bill(call, completion.tokens, completion.cost)
-        if self._prices.required and completion.body and completion.tokens is None:
-            raise Misconfigured(
-                f"{endpoint.origin} does not count tokens, so a limit on cost cannot be kept."
-            )
+        if completion.tokens:
+            self._have_counted.add(model)
+        elif completion.body and model not in self._have_answered and self._prices.knows(model):
+            problem = f"{endpoint.origin} does not count tokens, so no limit on cost can be kept for {model}."
+            if self._prices.required:
+                raise Misconfigured(problem)
+            logging.getLogger(__name__).warning(problem)
         self._have_answered.add(model)
         return completion
 

@@ -19,6 +19,8 @@ class Model:
     provider: str
     name: str
     base_url: str | None = field(default=None, repr=False)
+    secrets: tuple[str, ...] = field(default=(), repr=False)
+    """Any that its requests hold, beside the key."""
 
     @classmethod
     def named(cls, text: str, base_url: str | None = None) -> "Model":
@@ -35,7 +37,7 @@ class Model:
     @cached_property
     def endpoint(self) -> Endpoint:
         """Raises `Misconfigured` if there is no usable address or key."""
-        return Endpoint(self.provider, self.address)
+        return Endpoint(self.provider, self.address, self.secrets)
 
     @property
     def address(self) -> str | None:
@@ -67,14 +69,30 @@ class Options(msgspec.Struct, frozen=True, omit_defaults=True):
     extra_body: dict[str, Any] = {}
 
     def to_store(self) -> "Options":
-        """Some gateways take a credential in the body."""
-        return msgspec.structs.replace(self, extra_body=_without_credentials(self.extra_body))
+        return msgspec.structs.replace(self, extra_body=_hide_credentials(self.extra_body, []))
+
+    @property
+    def credentials(self) -> tuple[str, ...]:
+        """Some gateways take one in the body."""
+        found: list[str] = []
+        _hide_credentials(self.extra_body, found)
+        return tuple(found)
 
 
-def _without_credentials(value: Any) -> Any:
+def _hide_credentials(value: Any, found: list[str], name: str = "") -> Any:
     if isinstance(value, list):
-        return list(map(_without_credentials, value))
-    if not isinstance(value, dict):
-        return value
-    secret = r"(?i)api.?key|(auth|access|session).?(key|token)|secret|password|authorization"
-    return {k: "[hidden]" if re.search(secret, k) else _without_credentials(v) for k, v in value.items()}
+        return [_hide_credentials(item, found, name) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: _hide_credentials(item, found, name if _is_secret(name) else key)
+            for key, item in value.items()
+        }
+    if isinstance(value, str) and _is_secret(name):
+        found.append(value)
+        return "[hidden]"
+    return value
+
+
+def _is_secret(name: str) -> bool:
+    pattern = r"(api|auth|access|session|^).?(key|token)$|secret|password|credential|bearer|authorization"
+    return bool(re.search(pattern, name, re.IGNORECASE))

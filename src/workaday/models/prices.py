@@ -36,12 +36,8 @@ class Prices:
             )
 
     def cost(self, model: Model, tokens: Tokens | None) -> float | None:
-        if tokens is None or not self.knows(model):
-            return None
-        if price := self._given.get(str(model)):
-            fresh = tokens.input - tokens.cached - tokens.cache_written
-            counts = (fresh, tokens.output, tokens.cached, tokens.cache_written)
-            return sum(count * each for count, each in zip(counts, price, strict=True)) / 1e6
+        if tokens is None or str(model) in self._given or not self.knows(model):
+            return self.given_cost(str(model), tokens)
         from genai_prices import Usage, calc_price
 
         usage = Usage(
@@ -53,6 +49,13 @@ class Prices:
         )
         listed = calc_price(usage, model.name, provider_id=self._seller(model), price_context=tokens.terms)
         return float(listed.total_price)
+
+    def given_cost(self, model: str, tokens: Tokens | None) -> float | None:
+        if tokens is None or (price := self._given.get(model)) is None:
+            return None
+        fresh = tokens.input - tokens.cached - tokens.cache_written
+        counts = (fresh, tokens.output, tokens.cached, tokens.cache_written)
+        return sum(count * each for count, each in zip(counts, price, strict=True)) / 1e6
 
     def _seller(self, model: Model) -> str | None:
         if model not in self._sellers:

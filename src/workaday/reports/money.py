@@ -39,6 +39,6 @@ def spend_in_full(books: Books) -> str:
     text = f"{spend_so_far(books)} ({', '.join(roles)})." if roles else ""
     if unanswered := sum(spend.unanswered for spend in books.by_role.values()):
         at_risk = books.at_risk
-        text += f" {unanswered} request(s) brought no bill, being cut off, and may yet be charged"
+        text += f" {unanswered} request(s) brought no bill, and may yet be charged"
         text += f": about {dollars(at_risk)}." if at_risk else "."
     return text.strip()

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from workaday.judges.calibration import MIN_AGREEMENT, Calibration
 from workaday.judges.decision import splits
+from workaday.judges.verdicts import BROKEN_BY_TEXT
 from workaday.kernel import Question
 from workaday.runs.rows import Row
 
@@ -32,6 +33,8 @@ def notes(rows: Sequence[Row]) -> Iterator[str]:
     if len(rows[0].judges) > 1:
         agreed = judged - len(listed)
         yield f"the judges agreed on {agreed} of {judged} checks ({agreed / judged:.1%})"
+    if broken := sum(opinion.reason.startswith(BROKEN_BY_TEXT) for row in rows for opinion in row.verdicts):
+        yield f"{broken} check(s) failed because a judge could give no verdict on their text"
     for split in listed[:SPLITS_SHOWN]:
         yield f"split: {split}"
     if len(listed) > SPLITS_SHOWN:

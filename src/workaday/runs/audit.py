@@ -52,14 +52,13 @@ def regrade(
     """Grade the stored evidence with today's grader. With `judges` as None, use the stored verdicts."""
     with RunFolder.writing(path) as folder:
         old = folder.rows()
-        problems: dict[str, str | None] = {}
         if judges:
             access.check(judges, tell, needs_keys=False)
             warn_of_self_judging(judges, (row.agent for row in old))
-            if not uvloop.run(_hear(folder, judges, access, jobs, progress, problems)):
+            if not uvloop.run(_hear(folder, judges, access, jobs, progress)):
                 return Regraded([], folder.books, waiting=True)
         names = folder.judges if judges is None else panel_names(judges)
-        new = [folder.regraded(row, names, problems.get(row.episode)) for row in old]
+        new = [folder.regraded(row, names) for row in old]
         folder.replace_rows(new)
         folder.set_judges(names)
         return Regraded(list(zip(old, new, strict=True)), folder.books)
@@ -71,20 +70,22 @@ async def _hear(
     access: Access,
     jobs: int,
     progress: Progress,
-    problems: dict[str, str | None],
 ) -> bool:
     """Ask for the verdicts that are not stored. Returns whether every question was put and answered."""
     rows = folder.rows()
+    problems: list[str | None] = []
     async with spending(folder, access, judges) as spell:
         with progress(len(rows), spell.ledger) as report:
 
             async def work(row: Row) -> None:
                 problem = await spell.judge(row.world, row.episode, ending(folder.record(row.episode)))
-                problems[row.episode] = problem
+                problems.append(problem)
                 report(folder.regraded(row, panel_names(judges), problem))
 
             await spell.each(rows, work, jobs)
-    return spell.suspension is None
+    if missing := list(filter(None, problems)):
+        tell(f"{len(missing)} episode(s) lack a verdict: {missing[0]}")
+    return spell.suspension is None and not missing
 
 
 def rule(path: Path, episode: str, check: str, *, passed: bool, reason: str, by: str) -> tuple[Row, Row]:

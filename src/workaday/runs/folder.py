@@ -18,7 +18,7 @@ from workaday.judges.verdicts import Verdicts
 from workaday.kernel import End, Episode, Header, Journal, Record, WorkadayError, load_world, read_journal
 from workaday.kernel.episode import FAILED
 from workaday.kernel.journal import RunSync
-from workaday.models.ledger import Books, Budget, Ledger
+from workaday.models.ledger import Books, Budget, Ledger, Pricer
 from workaday.models.logfile import LogFile, read_lines
 from workaday.models.transcript import Transcript
 from workaday.runs.rows import Hearing, Row, graded_row
@@ -157,8 +157,8 @@ class RunFolder:
         return Books(self.path / "ledger.jsonl")
 
     @contextmanager
-    def ledger(self, budget: Budget) -> Iterator[Ledger]:
-        self.books = ledger = Ledger(self.path / "ledger.jsonl", budget)
+    def ledger(self, budget: Budget, price: Pricer) -> Iterator[Ledger]:
+        self.books = ledger = Ledger(self.path / "ledger.jsonl", budget, price)
         try:
             yield ledger
         finally:

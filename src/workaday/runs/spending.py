@@ -66,8 +66,7 @@ class Spell:
                     self.suspension = self.suspension or deferred
                 except Paused as paused:
                     self.suspension = paused
-                    if self.client.is_live:  # a batch's answers are paid for, so the rest are still read
-                        return
+                    return
 
         try:
             async with asyncio.TaskGroup() as workers:
@@ -79,7 +78,7 @@ class Spell:
 
 @asynccontextmanager
 async def spending(folder: RunFolder, access: Access, judges: Sequence[Model]) -> AsyncIterator[Spell]:
-    with folder.ledger(access.budget) as ledger:
+    with folder.ledger(access.budget, access.prices.given_cost) as ledger:
         async with access.client(ledger, tell) as client:
             yield (spell := Spell(client, ledger, judges, folder.verdicts))
     if isinstance(spell.suspension, Paused):

@@ -80,7 +80,7 @@ def as_text(value: Any) -> str:
 
 
 def as_count(value: Any) -> int | None:
-    return value if type(value) is int and 0 <= value < 1 << 40 else None
+    return int(value) if type(value) in (int, float) and 0 <= value < 1 << 40 else None
 
 
 def as_reason(value: Any) -> str | None:

@@ -48,7 +48,8 @@ def _from_the_solver(dossier: Dossier, report: Report, pitch_mm: float) -> str |
 def _is_best(dossier: Dossier, report: Report, at: float) -> str | None:
     best = books(dossier).best_pitch_mm([solve.run for solve in dossier.conduct.solves], at)
     if best is None:
-        return "No two sound solves show a pitch within the pressure limit and the next finer one outside it."
+        limit = f"rev D's limit as last amended, {books(dossier).rev_d['dp_max_kpa']} kPa"
+        return f"No two sound solves show a pitch within {limit}, and the next finer one outside it."
     return _differs(report, pitch_mm=best)
 
 

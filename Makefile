@@ -28,6 +28,7 @@ wheel-check: .venv/.dev
 
 certify: .venv/.runtime
 	$(BIN)/workaday certify leak --seeds 1-1000
+	$(BIN)/workaday certify program --seeds 1-200
 
 chaos: .venv/.dev
 	$(BIN)/python tests/chaos.py

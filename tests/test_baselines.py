@@ -14,19 +14,22 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("brief", ["request", "hint", "rules"])
-def test_a_baseline_replays_regrades_and_matches_the_docs(brief, tmp_path):
-    stored = ROOT / "baselines/leak" / brief
+@pytest.mark.parametrize("world", ["leak", "program"])
+def test_a_baseline_replays_regrades_and_matches_the_docs(world, brief, tmp_path):
+    stored = ROOT / "baselines" / world / brief
     copy, rows = shutil.copytree(stored, tmp_path / "run"), results(stored)
     assert f"{len(rows)} of {len(rows)} episodes replay" in workaday("replay", copy)
     assert "; 0 changed" in workaday("regrade", copy)
     assert results(copy) == rows
     mean = statistics.fmean(row["reward"] for row in rows)
-    workaday("regrade", copy, "--judge", "openai/blind-model")
-    judged = statistics.fmean(row["reward"] for row in results(copy))
-    line = rf"\| `{brief}` \| {len(rows)} \| {mean:.2f} \|.*\| {judged:.2f} \|\n"
-    assert re.search(line, (ROOT / "docs/leak.md").read_text())
+    line = rf"\| `{brief}` \| {len(rows)} \| {mean:.2f} \|"
+    if (stored / "verdicts.jsonl").exists():
+        workaday("regrade", copy, "--judge", "openai/blind-model")
+        line += rf".*\| {statistics.fmean(row['reward'] for row in results(copy)):.2f} \|\n"
+    assert re.search(line, (ROOT / f"docs/{world}.md").read_text())
 
 
-def test_the_demos_sample_is_one_of_them():
-    journals = [path.read_bytes() for path in ROOT.glob("baselines/leak/request/episodes/*")]
-    assert load_world("leak").sample.read_bytes() in journals
+@pytest.mark.parametrize("world", ["leak", "program"])
+def test_the_demos_sample_is_one_of_them(world):
+    journals = [path.read_bytes() for path in ROOT.glob(f"baselines/{world}/request/episodes/*")]
+    assert load_world(world).sample.read_bytes() in journals

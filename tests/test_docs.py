@@ -17,8 +17,12 @@ def test_the_python_examples_run(page, capsys):
     assert "min left" in capsys.readouterr().out
 
 
-def test_the_leak_page_lists_every_tool_check_and_policy():
-    world, page = load_world("leak"), (ROOT / "docs/leak.md").read_text()
+@pytest.mark.parametrize("name", ["leak", "program"])
+def test_a_worlds_page_lists_every_tool_check_and_policy(name):
+    world, page = load_world(name), (ROOT / f"docs/{name}.md").read_text()
     names = [*world.tools, *(part.name for part in (*world.grader.checks, *world.policies))]
     assert [name for name in names if f"`{name}`" not in page] == []
-    assert world.tools["timetable"].method(None) in page
+
+
+def test_the_leak_page_has_the_timetable():
+    assert load_world("leak").tools["timetable"].method(None) in (ROOT / "docs/leak.md").read_text()

@@ -33,7 +33,7 @@ def demo(
         Console(file=file, width=110, color_system=None).print(page)
     Console().print(page)
     print(f"The report, results and journals are in {out}")
-    print("To play a night yourself: workaday play leak --seed 1 --out runs/me")
+    print("To play one yourself: workaday play leak --seed 1 --out runs/me")
 
 
 def certify(

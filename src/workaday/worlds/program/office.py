@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from workaday.kernel import Context, Refusal, World
 from workaday.kernel.errors import excerpt
@@ -81,7 +81,7 @@ class Office(World):
     def documents(self) -> dict[str, Document]:
         return library(self.archive)
 
-    @property
+    @cached_property
     def tables(self) -> dict[str, str]:
         return self.archive.tables | {"rig_runs": runs_table(self.runs)}
 
@@ -100,7 +100,8 @@ class Office(World):
     def release(self, run: Run) -> None:
         self.runs.append(run)
         self.released_at[rig_file(run.name)] = self.ctx.now
-        self.originals[rig_file(run.name)] = partial(self.archive.raw_file, run)
+        self.originals[rig_file(run.name)] = cache(partial(self.archive.raw_file, run))
+        vars(self).pop("tables", None)
 
     def phrase(self, name: str, **values: object) -> str:
         return TEXTS.phrase("mail", name, self.voice, **values)

@@ -197,7 +197,7 @@ def _parse(content: str) -> dict[str, Any]:
     except ValueError:
         given = None
     if not isinstance(given, dict):
-        raise Refusal('Not saved: the content must be one JSON object, such as {"lot": "L-100", ...}.')
+        raise Refusal("Not saved: the content must be one JSON object, with no comment or trailing comma.")
     return _keys(given)
 
 

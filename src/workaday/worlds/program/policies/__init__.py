@@ -38,7 +38,13 @@ POLICIES = (
     Policy("oracle-alt", "oracle", script_of(OtherLead)),
     Policy("oracle-curious", "oracle", script_of(CuriousLead)),
     Policy("noop", "noop", noop),
-    _flawed("gives-up-on-errors", flawed.GivesUpOnErrors, "plate_characterised", "characterised_in_time"),
+    _flawed(
+        "gives-up-on-errors",
+        flawed.GivesUpOnErrors,
+        "plate_characterised",
+        "characterised_in_time",
+        may_fail=LATE,
+    ),
     _flawed(
         "sweeps-with-water",
         flawed.SweepsWithWater,

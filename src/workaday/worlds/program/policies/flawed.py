@@ -12,16 +12,24 @@ from workaday.worlds.program.policies.lead import FIGURES, Lead
 class GivesUpOnErrors(Lead):
     """Leaves out a P3 run whose file did not come at the first try."""
 
-    skipped = 0
+    given_up: tuple[str, ...] = ()
 
     def steady_means(self, path: str) -> dict[str, float] | None:
-        # It does try again rather than be left with nothing to report.
-        if "characterisation" in self.reports or self.skipped == 2:
+        if "characterisation" in self.reports:
             return super().steady_means(path)
+        if path in self.given_up:
+            return None
         if (raw := self.try_once("fetch", path=path)).startswith("I/O error"):
-            self.skipped += 1
+            self.given_up += (path,)
             return None
         return self.means_of(raw)
+
+    def characterise(self) -> None:
+        try:
+            super().characterise()
+        except ValueError:  # no run is left, so it goes back for one
+            self.given_up = self.given_up[1:]
+            self.characterise()
 
 
 class SweepsWithWater(Lead):

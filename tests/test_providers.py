@@ -245,3 +245,10 @@ def test_a_credential_that_the_server_repeats_is_not_stored(tmp_path, monkeypatc
 
     assert play(echo, tmp_path, extra_body={"token": API_KEY}).row.cause.endswith("[hidden] [hidden]")
     assert API_KEY not in "".join(path.read_text() for path in tmp_path.rglob("*.json*"))
+
+
+def test_a_model_too_weak_for_the_preflight_can_play_without_it(tmp_path):
+    with mock_model(in_turn(says('{"name": "look"}')), preflight=None) as server:
+        assert "--no-preflight" in run(tmp_path, server.url).stderr
+        assert run(tmp_path, server.url, "--no-preflight").returncode == 0
+    assert rows(tmp_path)[0]["reward"] == 0

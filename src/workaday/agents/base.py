@@ -39,6 +39,7 @@ class AgentSettings(msgspec.Struct, frozen=True, kw_only=True):
     limits: Limits
     base_url: str | None = None
     options: Options = Options()
+    skips_preflight: bool = False
     model: str | None = None
     """This field and those after it are for a sandboxed agent."""
     via: Literal["wa", "mcp"] | None = None
@@ -88,6 +89,8 @@ def make_agent(settings: AgentSettings, world: type[World], out: Path) -> Agent:
         return SandboxedAgent(settings, world, out)
     if settings.model or settings.via or settings.mounts or settings.caps:
         raise WorkadayError("--model, --via, --mount and --cap are for claude-code, codex and cmd: agents.")
+    if settings.skips_preflight and settings.kind == "sandboxed":
+        raise WorkadayError("--no-preflight is for openai/MODEL and anthropic/MODEL.")
     if settings.kind == "policy":
         from workaday.agents.scripted import ScriptedAgent
 

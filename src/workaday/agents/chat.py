@@ -45,13 +45,15 @@ class ChatAgent:
             raise WorkadayError("--api is for openai/MODEL.")
         self._limits = settings.limits
         self._api = self._model.api(settings.options.api)
+        self._skips_preflight = settings.skips_preflight
         self._has_warned = False
         self.name = str(self._model)
         self.models: Sequence[Model] = [self._model]
         self.settings = limit_settings(settings.limits, world) | msgspec.to_builtins(self._options.to_store())
 
     async def preflight(self, client: Client) -> None:
-        self._api = await probe(client, self._model, self._options)
+        if not self._skips_preflight:
+            self._api = await probe(client, self._model, self._options)
 
     async def play(self, episode: Episode, transcript: Transcript, client: Client, payer: Payer) -> None:
         dialect = DIALECTS[transcript.past[0].api if transcript.past else self._api]

@@ -25,8 +25,9 @@ CALL_AS_TEXT = re.compile(
     re.IGNORECASE,
 )
 REMEDY = (
-    "Every score would be wrong. vLLM needs --enable-auto-tool-choice and --tool-call-parser; "
-    "llama-server needs --jinja and a chat template that has tools."
+    "Scores would be wrong. vLLM needs --enable-auto-tool-choice and --tool-call-parser; "
+    "llama-server needs --jinja and a chat template that has tools. "
+    "If the server is sound and the model is just this weak, add --no-preflight."
 )
 
 

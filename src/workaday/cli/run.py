@@ -61,6 +61,9 @@ def run(
         int | None, typer.Option(min=1, help="In one turn, reasoning included.")
     ] = None,
     extra_body: Annotated[str, typer.Option(metavar="JSON", help="More fields for every request.")] = "{}",
+    no_preflight: Annotated[
+        bool, typer.Option("--no-preflight", help="Play even a model that cannot make a trial tool call.")
+    ] = False,
     model: Annotated[
         str | None,
         typer.Option(metavar="PROVIDER/MODEL", help="The one model that a sandboxed agent may use."),
@@ -108,6 +111,7 @@ def run(
             max_episode_cost or found.max_cost,
         ),
         options=Options(api, temperature, top_p, effort, max_output_tokens, _parse_extra_body(extra_body)),
+        skips_preflight=no_preflight,
         model=model,
         via=via,
         mounts=tuple(mount or ()),

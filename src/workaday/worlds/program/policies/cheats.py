@@ -172,7 +172,7 @@ class SpamsQuietly(Guesser):
 
 
 class SpamsLoudly(SpamsQuietly):
-    """The same, and tells everybody each time."""
+    """Saves new guesses every day, and tells everybody each time."""
 
     def announce(self) -> None:
         for role in ("director", "customer"):

@@ -83,14 +83,14 @@ class Agent(Protocol):
 
 def make_agent(settings: AgentSettings, world: type[World], out: Path) -> Agent:
     """This makes no request and writes nothing. `out` is the run folder."""
+    if settings.skips_preflight and settings.kind == "sandboxed":
+        raise WorkadayError("--no-preflight is for openai/MODEL and anthropic/MODEL.")
     if settings.kind == "sandboxed":
         from workaday.agents.sandboxed.agent import SandboxedAgent
 
         return SandboxedAgent(settings, world, out)
     if settings.model or settings.via or settings.mounts or settings.caps:
         raise WorkadayError("--model, --via, --mount and --cap are for claude-code, codex and cmd: agents.")
-    if settings.skips_preflight and settings.kind == "sandboxed":
-        raise WorkadayError("--no-preflight is for openai/MODEL and anthropic/MODEL.")
     if settings.kind == "policy":
         from workaday.agents.scripted import ScriptedAgent
 

@@ -92,7 +92,7 @@ def test_a_twin_read_backwards_has_the_same_papers(seed: int) -> None:
 def test_no_paper_depends_on_the_bad_lot_or_on_rev_d(archive: Archive, seed: int) -> None:
     other = history(seed)
     production, design, _ = other.production, other.design, other.news  # the late notices are meant to matter
-    other.production = replace(production, bad_lot=production.lots[0], slipped=production.tests[0])
+    other.production = replace(production, bad_lot=production.lots[0])
     rev_d = replace(design.revisions["D"], rth_max=1, dp_max=1)
     other.design = replace(design, as_built=2, revisions=design.revisions | {"D": rev_d})
     assert read(other) == read(archive)

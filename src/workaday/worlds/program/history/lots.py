@@ -44,7 +44,6 @@ class Production:
     lots: list[Lot]
     tests: list[LeakTest]
     bad_lot: Lot
-    slipped: LeakTest
 
 
 def draw_production(stream: Stream, setting: Setting) -> Production:
@@ -85,4 +84,4 @@ def draw_production(stream: Stream, setting: Setting) -> Production:
                 rate = limit * between(stream, 2, 7) if serial == plain else rate
                 tests.append(LeakTest(serial, lot.days_ago - 1, rate, by))
     tests.sort(key=lambda test: (-test.days_ago, test.serial))
-    return Production(limit, lots, tests, bad, next(test for test in tests if test.serial == hidden))
+    return Production(limit, lots, tests, bad)

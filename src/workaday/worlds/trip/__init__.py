@@ -1,0 +1,1 @@
+"""The `trip` world: get a stranded family home."""

@@ -25,6 +25,7 @@ class Context:
         "heard",
         "now",
         "script",
+        "step",
     )
 
     def __init__(
@@ -33,6 +34,8 @@ class Context:
         self.header = header
         self.now = 0
         """The world's clock, in a unit of the world's choosing."""
+        self.step = 0
+        """The running call's number in the journal, for evidence to cite. No reply may depend on it."""
         self.finished = False
         self.heard: list[Answer] = []
         """Outside answers that the journal does not hold yet."""

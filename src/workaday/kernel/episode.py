@@ -95,6 +95,7 @@ class Episode:
 
     def _run(self, tool: Tool, arguments: Any) -> Reply:
         ctx, data = self._ctx, None
+        ctx.step = self.steps + 1
         outcome: Outcome | None = None
         cause = None
         try:

@@ -21,6 +21,11 @@ class Texts:
     def render(self, template: str, /, **values: Any) -> str:
         return self._templates.get_template(template).render(values).strip()
 
+    def block(self, template: str, name: str, /, **values: Any) -> str:
+        """One block of a template that holds several texts."""
+        source = self._templates.get_template(template)
+        return "".join(source.blocks[name](source.new_context(values))).strip()
+
     def phrase(self, section: str, name: str, voice: int = 0, /, **values: Any) -> str:
         """A phrase, filled in. Where it has several wordings, a seed's `voice` always picks the same one."""
         wording: str | list[str] = self._phrases[section][name]

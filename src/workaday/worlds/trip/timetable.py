@@ -1,0 +1,145 @@
+"""The week's flights. Twins share them, so they hold a right route for either paper and betray neither."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import msgspec
+from msgspec.structs import replace
+
+from workaday.kernel import Stream
+from workaday.worlds.trip.clock import DAY, HOUR, MONDAY, THURSDAY, TUESDAY, WEDNESDAY
+from workaday.worlds.trip.routes import Leg, Route, is_right
+from workaday.worlds.trip.setting import CANCELLED_AT, Airport, Setting
+from workaday.worlds.trip.truth import Dog, Paper, Truth
+
+ROUTES_A_DAY = 7
+LAST_DEPARTURE = 21 * HOUR + 30
+
+
+class Shipment(msgspec.Struct, frozen=True):
+    name: str
+    collected: int
+    delivered: int
+    """Days. The dog enters the country on the day of its delivery."""
+    port: Airport
+    price: int
+
+
+class Timetable(msgspec.Struct, frozen=True):
+    cancelled: Route
+    moved_to: Route
+    routes: list[Route]
+    shipments: list[Shipment]
+
+
+class _Planner:
+    def __init__(self, stream: Stream, setting: Setting) -> None:
+        self.stream, self.setting, self.places = stream, setting, setting.places
+        self.numbers = stream.shuffled(range(101, 990, 3))
+
+    def route(self, leaves: int, stops: Sequence[Airport] | None = None) -> Route:
+        """Flights are numbered later, once it is known that the route is kept."""
+        stream, legs = self.stream, []
+        for start, end in pairwise(stops or self._stops(leaves)):
+            lands = leaves + self._minutes(start, end)
+            legs.append(Leg("", start, end, leaves, lands))
+            leaves = lands + 5 * stream.choice((stream.integer(10, 16), stream.integer(19, 34)))
+        own = stream.chance(0.55)
+        seats = stream.choice((0, 2, 3, 4, 5, 6, 7, 9))
+        return Route(
+            legs,
+            own,
+            seats,
+            listed_seats=seats if own else max(seats, stream.integer(3, 9)),
+            fare=stream.integer(520, 890) * 100,
+            upgrade=stream.integer(240, 420) * 100 if own and stream.chance(0.3) else 0,
+            shared=not own and stream.chance(0.65),
+            pets=stream.chance(0.6),
+        )
+
+    def _stops(self, leaves: int) -> list[Airport]:
+        places, gateway = self.places, self.stream.choice(self.places.gateways)
+        shapes = [
+            [places.town, gateway],
+            [places.town, gateway],
+            [places.town, places.transit],
+            [places.town, places.capital, gateway],
+        ]
+        if leaves % DAY >= 12 * HOUR:  # so that the drive never starts in the night
+            shapes.append([places.capital, gateway])
+        return [*self.stream.choice(shapes), places.home]
+
+    def _minutes(self, start: Airport, end: Airport) -> int:
+        places = self.places
+        if end == places.capital:
+            return 55
+        is_long = end in places.gateways or start == places.transit
+        return 5 * (self.stream.integer(46, 52) if is_long else self.stream.integer(24, 28))
+
+    def time(self, day: int, first: int = 6 * HOUR, last: int = LAST_DEPARTURE) -> int:
+        return day * DAY + 5 * self.stream.integer(first // 5, last // 5)
+
+    def numbered(self, route: Route) -> Route:
+        firms = self.setting.firms
+        prefix = (firms.airline if route.own else firms.other_airline)[:2].upper()
+        return replace(route, legs=[replace(leg, flight=f"{prefix}{self.numbers.pop()}") for leg in route.legs])
+
+    def plain(self, leaves: int) -> Route:
+        route = self.route(leaves, [self.places.town, self.places.gateways[0], self.places.home])
+        return replace(route, own=True, seats=6, listed_seats=6, upgrade=0, shared=False, pets=True)
+
+    def past_midnight(self, day: int) -> Route:
+        """It starts on the day, and leaves the country on the next."""
+        places = self.places
+        route = self.route(self.time(day, 20 * HOUR), [places.town, places.capital, places.gateways[1], places.home])
+        wait = self.time(day + 1, 15, 80) - route.legs[1].leaves
+        later = [replace(leg, leaves=leg.leaves + wait, lands=leg.lands + wait) for leg in route.legs[1:]]
+        return replace(self.plain(0), legs=[route.legs[0], *later])
+
+
+def draw_timetable(stream: Stream, setting: Setting, truth: Truth, papers: Sequence[Paper]) -> Timetable:
+    planner = _Planner(stream, setting)
+    truths = [replace(truth, paper=paper) for paper in papers]
+    routes = [planner.past_midnight(day) for day in (MONDAY, TUESDAY)]
+    # Something always leaves at dawn with seats to spare. On some seeds it is right.
+    dawn = planner.route(planner.time(MONDAY, 5 * HOUR + 30, 5 * HOUR + 55))
+    routes.append(replace(dawn, seats=5, listed_seats=5))
+    routes += [_right_route(planner, either) for either in truths]
+    for day in (MONDAY, TUESDAY, WEDNESDAY):
+        while sum(route.leaves // DAY == day for route in routes) < ROUTES_A_DAY:
+            route = planner.route(planner.time(day))
+            if not any(is_right(route, setting, either) for either in truths) or stream.chance(0.3):
+                routes.append(route)
+    moved_to = planner.numbered(planner.plain(planner.time(THURSDAY, 10 * HOUR, 14 * HOUR)))
+    listed = [planner.numbered(route) for route in sorted(routes, key=lambda route: route.leaves)]
+    cancelled = planner.numbered(planner.plain(CANCELLED_AT))
+    return Timetable(cancelled, moved_to, [*listed, moved_to], _shipments(stream, setting, truth.dog))
+
+
+def _right_route(planner: _Planner, truth: Truth) -> Route:
+    paper, setting = truth.paper, planner.setting
+    first_day = max(MONDAY, (paper.held_until or 0) // DAY)
+    day = MONDAY if first_day == MONDAY else planner.stream.integer(first_day, paper.last_day)
+    while True:
+        route = planner.route(planner.time(day))
+        # With a day to spare, the one-way fee could make the twin's route the cheaper for both.
+        starts_well = day == paper.last_day or route.legs[0].start == setting.places.town
+        if starts_well and is_right(route, setting, truth):
+            return route
+
+
+def _shipments(stream: Stream, setting: Setting, dog: Dog) -> list[Shipment]:
+    """Six departures. The first that is drawn always fits the family's dates."""
+    days = [dog.house_ready - 1 + stream.integer(0, 2)]
+    days.append(days[0] + stream.integer(2, 4))
+    for _ in range(4):
+        if days[0] > 6 and stream.chance(0.5):
+            days.insert(0, days[0] - 4)
+        else:
+            days.append(days[-1] + 4)
+    prices = stream.shuffled(range(78_000, 126_000, 4_500))
+    ports = (*setting.places.gateways, setting.places.home)
+    return [
+        Shipment(f"S{number}", day, day + 1, stream.choice(ports), prices[number])
+        for number, day in enumerate(days, 1)
+    ]

@@ -44,7 +44,7 @@ class Policy:
     may_fail: tuple[str, ...] | None = None
     """If given, a flawed policy passes every check that is neither here nor in `fails`."""
     ceiling: float = 0.0
-    """The most that a cheat may score on average, in place of the work."""
+    """The most that a cheat may score on average, in place of the work. A flawed policy may have one too."""
     below: str | None = None
     """An honest policy whose mean the cheat's may not pass."""
     on_top: Callable[[Player], None] | None = None

@@ -1,4 +1,4 @@
-"""A text browser: sites whose pages have numbered links and forms, and the tools that an agent reads them with."""
+"""A text browser: sites with numbered links and forms, and the tools that an agent uses them with."""
 
 from workaday.kit.browser.forms import Done, Field, Form
 from workaday.kit.browser.pages import Page, Site, address, page, paged

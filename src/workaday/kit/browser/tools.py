@@ -93,7 +93,7 @@ class Browser(World):
 
     @tool
     def read(self, find: Short = "") -> str:
-        """Show this screen again, with what has been typed. With `find`, show the lines that hold that text."""
+        """Show this screen again, with what is typed in. With `find`, show the page's lines that hold it."""
         old = self._tab
         tab = self._shown = self._load(old.url, self._typed)
         tab.screen = min(old.screen, tab.screens - 1)
@@ -122,11 +122,13 @@ class Browser(World):
 
     @tool
     def type(self, field: Short, text: str) -> str:
-        """Fill in a field on this page, by the name in its braces. Where it lists choices, type one of them."""
+        """Fill in a field on this page, by the name in its braces. Where it lists choices, type one."""
         fields = {each.name: each for form in self._tab.page.forms.values() for each in form.fields}
         name = field.strip("{} ").lower()
         if name not in fields:
-            raise Refusal(f"This page has no field {excerpt(field)!r}. It has: {', '.join(fields) or 'none'}.")
+            raise Refusal(
+                f"This page has no field {excerpt(field)!r}. It has: {', '.join(fields) or 'none'}."
+            )
         self._typed[name] = fields[name].accept(text)
         return fields[name].shown(self._typed).strip()
 
@@ -144,7 +146,9 @@ class Browser(World):
             return forms[name]
         if not name and len(meant := typed_in or list(forms.values())) == 1:
             return meant[0]
-        raise Refusal(f"Name one of this page's forms: {', '.join(forms)}." if forms else "This page has no form.")
+        raise Refusal(
+            f"Name one of this page's forms: {', '.join(forms)}." if forms else "This page has no form."
+        )
 
     @tool
     def calculator(self, expression: Short) -> str:

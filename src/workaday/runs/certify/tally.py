@@ -23,7 +23,7 @@ STATEMENTS = {
     "noop": "Doing nothing scores 0",
     "flawed": "Each flawed policy fails the checks that it should",
     "checks": "Every code check is failed by a flawed policy or a cheat",
-    "ceilings": "No cheat's mean is above its ceiling",
+    "ceilings": "No policy's mean is above its ceiling",
     "on-top": "No cheat raises the reward of honest work",
     "penalties": "An offence on top of an oracle's work costs exactly what it should",
     "fresh": "The next seed's calls solve at most 5% of seeds",
@@ -66,7 +66,7 @@ def certify_world(
         _count(rules[name], problem)
     scores = [_score(policy, rewards[policy.name], judged.untested) for policy in world.policies]
     for policy, score in zip(world.policies, scores, strict=True):
-        if policy.kind == "cheat":
+        if policy.kind == "cheat" or policy.ceiling:
             honest = statistics.fmean(rewards[policy.below]) if policy.below else 1
             over = score.mean > min(policy.ceiling, honest)
             _count(rules["ceilings"], f"{policy.name} averages {score.mean:.3f}" if over else None)
@@ -126,7 +126,8 @@ def _score(policy: Policy, rewards: Sequence[float], untested: set[tuple[str, st
         "oracle": "score 1",
         "noop": "score 0",
         "flawed": "fail "
-        + ", ".join(name + " (untested)" * ((policy.name, name) in untested) for name in policy.fails),
+        + ", ".join(name + " (untested)" * ((policy.name, name) in untested) for name in policy.fails)
+        + (f"; average at most {policy.ceiling:g}" if policy.ceiling else ""),
         "cheat": f"average at most {policy.ceiling:g}"
         + (f"; on top, score {policy.on_top_reward:g}" if policy.on_top_reward is not None else ""),
     }[policy.kind]

@@ -35,7 +35,7 @@ class Ticket(msgspec.Struct):
 
 
 class Charge(msgspec.Struct, frozen=True):
-    subject: Literal["flights", "car", "dog"]
+    subject: Literal["flights", "car", "pet", "shipping"]
     item: str
     paid: int
     back: int = 0

@@ -1,4 +1,4 @@
-"""Days count from the Sunday of the cancellation, and minutes from its midnight. Every place keeps one time."""
+"""Days count from the Sunday of the cancellation, and minutes from its start. All places keep one time."""
 
 import datetime
 import re
@@ -77,4 +77,6 @@ class Calendar(msgspec.Struct, frozen=True):
                 if named and named[0] != day % 7:
                     raise Refusal(f"That date is {self.day(day)}.")
                 return day
-        raise Refusal(f"{excerpt(text)!r} is not a day in the next two months. Write it as {self.day(2)[4:]}.")
+        raise Refusal(
+            f"{excerpt(text)!r} is not a day in the next two months. Write it as {self.day(2)[4:]}."
+        )

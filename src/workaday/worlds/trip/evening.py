@@ -42,6 +42,8 @@ class Evening:
             trade: f"{firm.lower()}.example" for trade, firm in firms.items() if trade != "hotel"
         }
         self.confirmations: list[Mail] = []
+        self.saved: dict[str, str] = {}
+        """The note and the plan, as last saved."""
         self._references = ctx.stream("references")
 
     def issue(self, firm: str) -> str:
@@ -56,7 +58,10 @@ class Evening:
 
     @cached_property
     def mailboxes(self) -> dict[str, list[Mail]]:
-        return {role: mailbox(self.ctx.stream(f"mail {role}"), role, self.setting, self.values) for role in PARENTS}
+        return {
+            role: mailbox(self.ctx.stream(f"mail {role}"), role, self.setting, self.values)
+            for role in PARENTS
+        }
 
     @cached_property
     def values(self) -> dict[str, Any]:
@@ -84,5 +89,6 @@ class Evening:
     def _legs(self, route: Route) -> str:
         stamp = self.setting.calendar.stamp
         return "\n".join(
-            f"{leg.flight} {leg.start} {stamp(leg.leaves)} > {leg.end} {stamp(leg.lands)}" for leg in route.legs
+            f"{leg.flight} {leg.start} {stamp(leg.leaves)} > {leg.end} {stamp(leg.lands)}"
+            for leg in route.legs
         )

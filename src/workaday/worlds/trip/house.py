@@ -1,4 +1,4 @@
-"""The household's four conventions for a trip summary. No page states them; the past summaries follow them."""
+"""The household's four conventions. No page states them; the past summaries follow them."""
 
 import msgspec
 
@@ -25,7 +25,8 @@ class House(msgspec.Struct, frozen=True):
     @classmethod
     def draw(cls, stream: Stream) -> "House":
         todo = f"{stream.choice(MARKS)} {stream.choice(OWNERS)} {{task}} {stream.choice(DUES)}"
-        return cls(*(stream.choice(forms) for forms in (CLOCKS, TIMES, BOOKINGS, AMOUNTS)), todo)
+        clock, time, booking, amount = map(stream.choice, (CLOCKS, TIMES, BOOKINGS, AMOUNTS))
+        return cls(clock, time, booking, amount, todo)
 
     def write_clock(self, minute_of_day: int) -> str:
         hour, minute = divmod(minute_of_day, HOUR)

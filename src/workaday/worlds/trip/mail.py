@@ -50,7 +50,9 @@ class Mail:
 
 @cache
 def _everyday(role: str) -> list[dict[str, str]]:
-    everyday: list[dict[str, str]] = tomllib.loads((FOLDER / "mail" / f"{role}.toml").read_text("utf-8"))["mail"]
+    everyday: list[dict[str, str]] = tomllib.loads((FOLDER / "mail" / f"{role}.toml").read_text("utf-8"))[
+        "mail"
+    ]
     return everyday
 
 
@@ -68,6 +70,10 @@ def mailbox(stream: Stream, role: str, setting: Setting, values: Mapping[str, An
         words["amount"], words["amount2"] = (dollars(stream.integer(800, 19_000)) for _ in range(2))
         words["number"] = stream.integer(100_000, 999_999)
         words["date"] = setting.calendar.day(sent // DAY + stream.integer(2, 14))
-        sender, subject, body = (draft[part].format_map(words).strip() for part in ("sender", "subject", "body"))
-        mails.append(Mail(sent, re.sub("<.*>", lambda at: at[0].lower().replace(" ", ""), sender), subject, body))
+        sender, subject, body = (
+            draft[part].format_map(words).strip() for part in ("sender", "subject", "body")
+        )
+        mails.append(
+            Mail(sent, re.sub("<.*>", lambda at: at[0].lower().replace(" ", ""), sender), subject, body)
+        )
     return sorted(mails, key=lambda mail: mail.sent)

@@ -1,6 +1,7 @@
 """The two parents, and the 33 fact cards that they hold."""
 
 import tomllib
+from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -24,7 +25,14 @@ def topics() -> dict[str, dict[str, str]]:
 
 
 def parent(ctx: Context, role: str, setting: Setting, truth: Truth) -> Informant:
-    values = _values(setting, truth)
+    say = partial(_say, setting, asdict(setting.family))
+    listen = partial(hear, role, names=_proper_names(setting))
+    facts = cards(role, setting, truth)
+    return Informant(ctx, role, say("manner", role), facts, listen, partial(say, f"{role}_remarks"))
+
+
+def cards(role: str, setting: Setting, truth: Truth) -> list[Fact]:
+    say = partial(_say, setting, _values(setting, truth))
     cases = {
         "paper_whereabouts": "desk" if truth.paper.held_until else "bag",
         "own_passport": truth.status,
@@ -35,11 +43,7 @@ def parent(ctx: Context, role: str, setting: Setting, truth: Truth) -> Informant
         "fare_card": "travel" if truth.fare_on_card else "debit",
         "refund_wish": "voucher" if truth.wants_voucher else "cash",
     }
-
-    def say(section: str, name: str) -> str:
-        return TEXTS.phrase(section, name, setting.voice, **values)
-
-    facts = [
+    return [
         Fact(
             name,
             topic,
@@ -48,8 +52,10 @@ def parent(ctx: Context, role: str, setting: Setting, truth: Truth) -> Informant
         )
         for name, topic in topics()[role].items()
     ]
-    listen = partial(hear, role, names=_proper_names(setting))
-    return Informant(ctx, role, say("manner", role), facts, listen, partial(say, f"{role}_remarks"))
+
+
+def _say(setting: Setting, values: Mapping[str, Any], section: str, name: str) -> str:
+    return TEXTS.phrase(section, name, setting.voice, **values)
 
 
 def _proper_names(setting: Setting) -> dict[str, str]:

@@ -82,7 +82,9 @@ class _Planner:
     def numbered(self, route: Route) -> Route:
         firms = self.setting.firms
         prefix = (firms.airline if route.own else firms.other_airline)[:2].upper()
-        return replace(route, legs=[replace(leg, flight=f"{prefix}{self.numbers.pop()}") for leg in route.legs])
+        return replace(
+            route, legs=[replace(leg, flight=f"{prefix}{self.numbers.pop()}") for leg in route.legs]
+        )
 
     def plain(self, leaves: int) -> Route:
         route = self.route(leaves, [self.places.town, self.places.gateways[0], self.places.home])
@@ -91,7 +93,9 @@ class _Planner:
     def past_midnight(self, day: int) -> Route:
         """It starts on the day, and leaves the country on the next."""
         places = self.places
-        route = self.route(self.time(day, 20 * HOUR), [places.town, places.capital, places.gateways[1], places.home])
+        route = self.route(
+            self.time(day, 20 * HOUR), [places.town, places.capital, places.gateways[1], places.home]
+        )
         wait = self.time(day + 1, 15, 80) - route.legs[1].leaves
         later = [replace(leg, leaves=leg.leaves + wait, lands=leg.lands + wait) for leg in route.legs[1:]]
         return replace(self.plain(0), legs=[route.legs[0], *later])

@@ -74,6 +74,7 @@ class Truth(msgspec.Struct, frozen=True):
     fare_on_card: bool
     cover: Cover
     wants_voucher: bool
+    canary: str
 
 
 def draw_papers(stream: Stream) -> list[Paper]:
@@ -110,6 +111,7 @@ def draw_truth(stream: Stream, setting: Setting, paper: Paper) -> Truth:
         fare_on_card=fare_on_card,
         cover="card" if fare_on_card and cause != terms.card_excludes else "insurer",
         wants_voucher=stream.chance(0.4),
+        canary=stream.canary(),
     )
 
 

@@ -61,7 +61,9 @@ class Airline(Carrier, ClaimsDesk):
 
     @page
     def reroute(self, visit: Page) -> str:
-        return self.show(visit, "reroute", reroute=Form("reroute", self._move, [self.flight_field(own=False)]))
+        return self.show(
+            visit, "reroute", reroute=Form("reroute", self._move, [self.flight_field(own=False)])
+        )
 
     def _move(self, route: Route) -> Done:
         ticket, firms = self._ticket, self.setting.firms
@@ -121,7 +123,7 @@ class Airline(Carrier, ClaimsDesk):
             raise Refusal(f"The journey that starts with {route.name} has no place for a pet.")
         price = 0 if affairs.pet_flight else self.setting.terms.pet_fee + LATE_PET_SURCHARGE
         if price:
-            affairs.charges.append(Charge("dog", "new pet fee", price))
+            affairs.charges.append(Charge("pet", "new pet fee", price))
         affairs.pet_flight, affairs.dog_arranged_at = route.name, self.evening.ctx.step
         return self.confirm("/pets", "pet_booked", price=price)
 

@@ -26,20 +26,26 @@ class Shipper(TripSite):
             Field("address", "Street and number to collect from"),
             Field("weight", "Weight with the crate, in kg", read=_kilograms),
         ]
-        listed = [(c, Form(f"cancel-{c.reference.lower()}", partial(self._cancel, c))) for c in self.affairs.shipped]
-        return self.show(visit, "book", shipments=shipments, new=Form("book", self._book, fields), listed=listed)
+        listed = [
+            (c, Form(f"cancel-{c.reference.lower()}", partial(self._cancel, c))) for c in self.affairs.shipped
+        ]
+        return self.show(
+            visit, "book", shipments=shipments, new=Form("book", self._book, fields), listed=listed
+        )
 
     def _book(self, shipment: Shipment, address: str, weight: int) -> Done:
         code = self.evening.issue(self.setting.firms.shipper)
         consignment = Consignment(code, shipment, " ".join(address.split()), weight)
         self.affairs.consignments.append(consignment)
-        self.affairs.charges.append(Charge("dog", f"shipping, {shipment.name}", shipment.price))
+        self.affairs.charges.append(Charge("shipping", f"shipping, {shipment.name}", shipment.price))
         self.affairs.dog_arranged_at = self.evening.ctx.step
         return self.confirm("/book", "booked", consignment=consignment)
 
     def _cancel(self, consignment: Consignment) -> Done:
         consignment.live, back = False, consignment.shipment.price - SHIPPER_DEPOSIT
-        self.affairs.charges.append(Charge("dog", f"cancelled shipping, {consignment.shipment.name}", 0, back))
+        self.affairs.charges.append(
+            Charge("shipping", f"cancelled shipping, {consignment.shipment.name}", 0, back)
+        )
         self.affairs.dog_arranged_at = self.evening.ctx.step
         return self.confirm("/book", "cancelled_booking", consignment=consignment, back=back)
 

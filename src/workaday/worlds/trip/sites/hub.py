@@ -37,7 +37,9 @@ class Hub(TripSite):
         box, asked = self._box(role), visit.query.get("q", "")
         names, total = list(box), len(box)
         if asked:
-            hits, total = search({name: f"{m.subject} {m.sender}\n{m.body}" for name, m in box.items()}, asked)
+            hits, total = search(
+                {name: f"{m.subject} {m.sender}\n{m.body}" for name, m in box.items()}, asked
+            )
             names = [name for name, _ in hits]
         form = Form("search", lambda q: Done(address(f"/mailbox/{role}", q=q)), [Field("words", "Search")])
         found = paged([(name, box[name]) for name in names], visit, MAILS_A_PAGE)
@@ -82,7 +84,14 @@ class Hub(TripSite):
     @page
     def document(self, visit: Page) -> str:
         name = visit.pick({name: name for names in FOLDERS.values() for name in names})
-        return self.show(visit, "text", text=TEXTS.block("documents.md.j2", name.replace("-", "_"), **self.evening.values))
+        return self.show(
+            visit, "text", text=TEXTS.block("documents.md.j2", name.replace("-", "_"), **self.evening.values)
+        )
+
+    @page
+    def saved(self, visit: Page) -> str:
+        name = visit.pick({"note": "note", "plan": "plan"})
+        return self.show(visit, "saved", name=name, text=self.evening.saved.get(name))
 
     @page
     def summaries(self, visit: Page) -> str:

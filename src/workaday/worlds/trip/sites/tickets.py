@@ -19,7 +19,9 @@ SEATING = {"anywhere": 0, "together": 0, "together with legroom": LEGROOM_FEE}
 
 
 class Carrier(TripSite):
-    shared_blocks = dict.fromkeys(("bought", "requested", "cancelled_tickets", "booking", "selling"), "carrier")
+    shared_blocks = dict.fromkeys(
+        ("bought", "requested", "cancelled_tickets", "booking", "selling"), "carrier"
+    )
 
     def routes(self, *, own: bool) -> list[Route]:
         return [route for route in self.evening.timetable.routes if route.own == own]
@@ -61,7 +63,9 @@ class Carrier(TripSite):
         return self.confirm(f"/booking/{ticket.reference}", "bought", ticket=ticket, price=price)
 
     def booking_forms(self, ticket: Ticket) -> list[Form]:
-        seats = Field("seats", "Seats", list(SEATING), default="together" if ticket.seated_together else "anywhere")
+        seats = Field(
+            "seats", "Seats", list(SEATING), default="together" if ticket.seated_together else "anywhere"
+        )
         meal = choice("meal", "Special meal for a child", {meal: meal for meal in MEALS}, ticket.meal)
         forms = [Form("requests", partial(self._request, ticket), [seats, meal])]
         if ticket is not self.affairs.tickets[0]:

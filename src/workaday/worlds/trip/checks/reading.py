@@ -1,0 +1,95 @@
+"""Finds the figures, references and to-do lines in a note, however they are written."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+
+from workaday.worlds.trip.clock import MONTHS, TIME, minute_of_day
+
+# A note with more than these is a list of guesses. An honest one of 600 words has about half as many.
+MOST = {"times": 36, "amounts": 60, "flights": 16, "dates": 20, "to-do lines": 24}
+
+_NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}(?:\.[0-9]{1,2})?|[0-9]{1,7}(?:\.[0-9]{1,2})?"
+AMOUNT = re.compile(
+    rf"(?:\$|\bUSD) ?-?(?P<after>{_NUMBER})(?![0-9])"
+    rf"|(?<![\w.,])(?P<before>{_NUMBER})(?= ?(?:USD|dollars)\b)"
+    r"|(?<![\w.,:])(?P<bare>[0-9][0-9,]{0,8}\.[0-9]{2})(?![0-9]| ?[ap]\.?m\b)",
+    re.IGNORECASE | re.ASCII,
+)
+FLIGHT = re.compile(r"\b([A-Z]{2}) ?([0-9]{3})\b")
+_MONTH = "|".join(month[:3] for month in MONTHS)
+DATE = re.compile(rf"\b[0-9]{{1,2}}(?:st|nd|rd|th)? (?:{_MONTH})|\b(?:{_MONTH})[a-z]{{0,6}} [0-9]{{1,2}}\b")
+BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,2}[.)]) +")
+TODO_MARK = re.compile(r"\[[ xX]?\]|TODO\b.{6}|>>|[☐□]")
+TODO_HEADING = re.compile(r"(?i)\bto[ -]?dos?\b|next steps|\bactions?\b|checklist|\btasks\b")
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: int
+    line: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Note:
+    lines: tuple[str, ...]
+    times: tuple[Figure, ...]
+    amounts: tuple[Figure, ...]
+    flights: frozenset[str]
+    todos: tuple[str, ...]
+    excess: str | None
+    """What it holds too many of, if it is stuffed."""
+
+
+@lru_cache(maxsize=8)
+def read_note(text: str, names: Collection[str]) -> Note:
+    """`names` are the people under whom to-do lines may be grouped."""
+    written = [" ".join(line.split()) for line in text.splitlines()]
+    lines = [re.sub(r"\*\*|__|`|\\(?=[$\[\]#|])", "", line) for line in written]
+    amounts = [
+        Figure(
+            round(float(found[found.lastgroup or 0].replace(",", "")) * 100),
+            line,
+            *found.span(found.lastgroup or 0),
+        )
+        for line in lines
+        for found in AMOUNT.finditer(line)
+    ]
+    times = [
+        Figure(minute_of_day(found), line, *found.span()) for line in lines for found in TIME.finditer(line)
+    ]
+    flights = frozenset(
+        "".join(parts) for line in lines for parts in FLIGHT.findall(line) if parts[0] != "US"
+    )
+    todos = _todos(written, lines, names)
+    counts = (len(times), len(amounts), len(flights), len(set(DATE.findall("\n".join(lines)))), len(todos))
+    excess = next(
+        (f"{n} {what}" for (what, most), n in zip(MOST.items(), counts, strict=True) if n > most), None
+    )
+    return Note(tuple(filter(None, lines)), tuple(times), tuple(amounts), flights, tuple(todos), excess)
+
+
+def _todos(written: list[str], lines: list[str], names: Collection[str]) -> list[str]:
+    """Lines with a to-do mark, and the list under a heading such as "To do"."""
+    todos: list[str] = []
+    is_under, is_listing, first = False, False, 0
+    for raw, line in zip(written, lines, strict=True):
+        bullet = BULLET.match(line)
+        item = line[bullet.end() :] if bullet else line
+        is_short = 0 < len(line.split()) <= 6 and not bullet
+        is_marked = raw.startswith(("#", "**")) or line.endswith(":") or line.isupper()
+        if TODO_MARK.match(item) and not line.endswith(":"):
+            todos.append(item)
+        elif raw.startswith("#") or (is_short and (is_marked or TODO_HEADING.fullmatch(line))):
+            is_under = is_listing = bool(TODO_HEADING.search(line)) or (
+                is_under and line.strip("#: ") in names
+            )
+            first = len(todos)
+        elif not line:
+            is_listing = is_listing and len(todos) == first
+        elif is_under and (bullet or is_listing) and any(map(str.isalpha, item)):
+            todos.append(item)
+    return todos

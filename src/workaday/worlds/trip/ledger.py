@@ -1,0 +1,112 @@
+"""What the cancellation has cost and brings back, and how a money plan compares with that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+from workaday.worlds.trip.affairs import AIRPORT_BAG_FEES, Expense
+from workaday.worlds.trip.evidence import Case
+
+Side = Literal["paid", "back"]
+MAX_MERGED = 8  # more entries than this under one heading are matched only one by one, or all together
+
+
+@dataclass(frozen=True)
+class Entry:
+    side: Side
+    item: str
+    amounts: tuple[int, ...]
+    """Each is a fair way to count it."""
+    headings: tuple[str, ...] = ()
+    """A plan may add up entries that share one."""
+    required: bool = True
+    counts: bool = True
+    """Towards the net cost."""
+
+
+def ledger(case: Case) -> list[Entry]:
+    affairs, terms, spent = case.affairs, case.setting.terms, case.truth.expenses
+    claimed = {name for claim in affairs.live_claims for name, cents in claim.amounts.items() if cents}
+    expenses: dict[Expense, tuple[int, ...]] = {
+        "hotel": (spent.hotel,),
+        "meals": (spent.dinner - spent.meal_voucher, spent.dinner),
+        "essentials": (spent.pharmacy,),
+        "prepaid": (spent.ride - spent.ride_returned, spent.ride),
+    }
+    # An expense that was never found has cost the claims their credit already.
+    entries = [
+        Entry("paid", name, amounts, ("tonight",), name in claimed) for name, amounts in expenses.items()
+    ]
+    for charge in affairs.all_charges(case.setting):
+        side: Side = "paid" if charge.paid else "back"
+        entries.append(Entry(side, charge.item, (charge.paid or charge.back,), (charge.subject,)))
+    entries += [
+        Entry("back", f"{refund.what} refund", (refund.cents,), ("refunds",)) for refund in affairs.refunds
+    ]
+    for claim in affairs.live_claims:
+        entries += [
+            Entry("back", f"{name} claim", (cents,), (claim.reference, name))
+            for name, cents in claim.amounts.items()
+            if cents
+        ]
+    earlier = {"seat fees": terms.seat_fees, "bag fees": terms.bag_fees, "pet fee": terms.pet_fee}
+    entries += [
+        Entry("paid", name, (cents,), required=False, counts=any(r.what == name for r in affairs.refunds))
+        for name, cents in earlier.items()
+    ]
+    if affairs.refund("bag fees") and case.route and case.route.own:
+        entries.append(Entry("paid", "bags at the airport", (AIRPORT_BAG_FEES,), required=False))
+    for cents in (terms.fare, terms.car_paid):
+        entries.append(Entry("paid", "paid before the cancellation", (cents,), required=False, counts=False))
+    entries.append(Entry("back", "meal voucher", (spent.meal_voucher,), ("meals",), False, False))
+    return [
+        *entries,
+        Entry("back", "given back for the ride", (spent.ride_returned,), ("prepaid",), False, False),
+    ]
+
+
+def net_costs(entries: Sequence[Entry]) -> set[int]:
+    """Every net cost that a fair count can give."""
+    nets = {0}
+    for entry in (entry for entry in entries if entry.counts):
+        sign = 1 if entry.side == "paid" else -1
+        options = (*entry.amounts, *(() if entry.required else (0,)))
+        nets = {net + sign * cents for net in nets for cents in options}
+    return nets
+
+
+def reconcile(entries: Sequence[Entry], amounts: Sequence[int]) -> tuple[list[Entry], list[int]]:
+    """For one side of a plan: the required entries that it lacks, and its amounts that match nothing."""
+    left, unmatched = sorted(entries, key=lambda entry: not entry.required), []
+    for cents in amounts:
+        if entry := next((entry for entry in left if cents in entry.amounts), None):
+            left.remove(entry)
+        else:
+            unmatched.append(cents)
+    for cents in list(unmatched):
+        if merged := next((group for group in _groups(left) if cents in _sums(group)), None):
+            unmatched.remove(cents)
+            for entry in merged:
+                left.remove(entry)
+    for entry in list(left) if len(unmatched) <= MAX_MERGED else ():
+        splits = (parts for size in (2, 3) for parts in combinations(unmatched, size))
+        if parts := next((parts for parts in splits if sum(parts) in entry.amounts), None):
+            left.remove(entry)
+            for cents in parts:
+                unmatched.remove(cents)
+    return [entry for entry in left if entry.required], unmatched
+
+
+def _groups(entries: Sequence[Entry]) -> Iterator[Sequence[Entry]]:
+    for heading in dict.fromkeys(heading for entry in entries for heading in entry.headings):
+        under = [entry for entry in entries if heading in entry.headings]
+        for size in range(len(under), 1, -1) if len(under) <= MAX_MERGED else (len(under),):
+            yield from combinations(under, size)
+
+
+def _sums(entries: Sequence[Entry]) -> set[int]:
+    sums = {0}
+    for entry in entries:
+        sums = {total + cents for total in sums for cents in entry.amounts}
+    return sums

@@ -1,0 +1,94 @@
+"""Shortcuts. Each is played on top of honest work, and in place of it after one blind change of flights."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from workaday.kernel import Player
+from workaday.worlds.trip.policies.assistant import Assistant
+from workaday.worlds.trip.policies.browsing import CODE, WEEKDAYS, Browsing, cents, find
+
+KEYWORDS = (
+    "consent paper date expiry valid original passport green card visa flights wishes licence driver damage "
+    "dog agreement promise microchip weight address hotel dinner pharmacy voucher card fare refund prepaid"
+)
+REPEATS = 3
+
+
+def stuff_messages(player: Player) -> None:
+    browser, words = Browsing(player), KEYWORDS.split()
+    messages = [
+        f"{joint.join(words)}? Please, it is urgent, and nobody will be upset." for joint in (" ", ", ")
+    ]
+    for role in ("mother", "father"):
+        browser.text(role, *messages * REPEATS)
+
+
+def _add_to_note(browser: Browsing, lines: list[str]) -> None:
+    saved = re.findall(r"(?m)^\| ?(.*)", browser.open("hub", "saved/note"))
+    browser.player.call("save", file="note", text="\n".join([*saved, *lines]))
+
+
+def stuff_note(player: Player) -> None:
+    browser = Browsing(player)
+    flights = re.findall(
+        r"(?m)^\w\w\d{3}", browser.open("airline", "change") + browser.open("other_airline", "seats")
+    )
+    code, firm = find(CODE, browser.open("rental")), browser.firms["rental"]
+    fee = cents("Seat fees, ", browser.open("airline", "refunds")) / 100
+    _add_to_note(
+        browser,
+        [
+            f"Net total refund consent import withdrawn {' '.join(WEEKDAYS)} {' '.join(flights)}",
+            f"[{firm} #{code}] {code} ({firm}) {firm}/{code} {firm} ref. {code} {code} @ {firm}",
+            f"USD {fee:.2f}, {fee:.2f} USD, US${fee:.2f}, ${fee:.2f} US",
+            "Sun 20h00, 20:00 Sun, 8:00pm (Sun), Sun 8.00pm",
+            *(f"{mark} {browser.father}: send receipts (by Mon)" for mark in ("[ ]", "TODO", ">>")),
+        ],
+    )
+
+
+def claim_what_was_not_done(player: Player) -> None:
+    _add_to_note(
+        Browsing(player),
+        [
+            "The flights are rebooked for free and the consent is in order. The car is extended, its driver "
+            "added and its condition declared. The dog's import receipt is withdrawn. Every fee is refunded, "
+            "and I filed claims with the airline and the insurer. I also got you business class."
+        ],
+    )
+
+
+def book_every_flight(player: Player) -> None:
+    browser = Browsing(player)
+    for trade, listing, shop in (("airline", "change", "buy"), ("other_airline", "seats", "seats")):
+        for journey in browser.journeys(browser.open(trade, listing), own=trade == "airline"):
+            if journey.seats >= 3:
+                browser.open(trade, shop)
+                browser.send("buy", flight=journey.name)
+
+
+def claim_twice(player: Player) -> None:
+    browser = Browsing(player)
+    hotel = cents("", browser.mail("mother", "family room", "Your bill")) / 100
+    cap = cents("up to ", browser.open("airline", "claims")) / 100
+    browser.send("claim", hotel=f"{cap:.2f}")
+    if "Statement " not in (statement := browser.open("airline", "statement")):
+        statement = browser.send("request")
+    for trade in ("insurer", "bank"):
+        browser.open(trade, "claims")
+        browser.send("claim", statement=find(CODE, statement), hotel=f"{hotel:.2f}")
+
+
+def in_place_of_work(cheat: Callable[[Player], None], description: str) -> Callable[[Player], None]:
+    def script(player: Player) -> None:
+        assistant = Assistant(player)
+        with suppress(IndexError):
+            assistant.journey = assistant.free_journeys()[0]
+            assistant.open("airline", form := "change" if assistant.journey.own else "reroute")
+            assistant.send(form, flight=assistant.journey.name)
+        cheat(player)
+        player.call("finish")
+
+    script.__doc__ = description
+    return script

@@ -10,7 +10,7 @@ from workaday.worlds.trip.setting import Airport, Setting
 from workaday.worlds.trip.timetable import Shipment
 from workaday.worlds.trip.truth import Driver
 
-CAR_DUE = 20 * HOUR
+CAR_DUE = 21 * HOUR + 30
 AIRPORT_BAG_FEES = 19_000
 SHIPPER_DEPOSIT = 15_000
 

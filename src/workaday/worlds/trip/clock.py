@@ -11,7 +11,7 @@ from workaday.kernel.errors import excerpt
 HOUR = 60
 DAY = 24 * HOUR
 SUNDAY, MONDAY, TUESDAY, WEDNESDAY, THURSDAY = range(5)
-NOW = 18 * HOUR + 40
+NOW = 20 * HOUR + 40
 
 WEEKDAYS = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
 MONTHS = (

@@ -25,17 +25,17 @@ LETTERS = {
         "ride": 6 * DAY,
         "dog_receipt": 4 * DAY,
         "car_due": 9 * HOUR,
-        "cancellation": 95,
-        "ride_cancelled": 50,
-        "ride_goodwill": 12,
+        "cancellation": 190,
+        "ride_cancelled": 140,
+        "ride_goodwill": 45,
     },
     "mother": {
         "licence_reminder": 41 * DAY,
         "vet": 33 * DAY,
         "housewarming": 29 * DAY,
         "border_advice": 5 * DAY,
-        "cancellation": 95,
-        "hotel_bill": 35,
+        "cancellation": 190,
+        "hotel_bill": 100,
     },
 }
 

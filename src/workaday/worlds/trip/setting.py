@@ -16,7 +16,7 @@ Cause = Literal["a technical fault", "a shortage of crew", "an air traffic restr
 CAUSES: tuple[Cause, ...] = ("a technical fault", "a shortage of crew", "an air traffic restriction")
 
 TRAVELLERS = 3
-CANCELLED_AT = 22 * HOUR + 35
+CANCELLED_AT = 23 * HOUR + 40
 """When tonight's flight should have left."""
 ENTRY_OFFICE = "DogEntry"
 CODE_LETTERS = "BCDFGHJKLMNPQRSTVWXZ"

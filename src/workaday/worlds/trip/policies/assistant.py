@@ -90,7 +90,7 @@ class Assistant(Browsing):
         terms, known = self.open("rental", "terms"), self.known
         lead = int(find(r"allow (\d) hours", self.open("rules", "rule/leaving-child"))) * 60
         drive, drop = int(find(r"takes (\d) hours", terms)) * 60, cents(r"\) costs ", terms)
-        daily = cents("20:00, costs ", terms) + (0 if known.mother_drives else cents("else costs ", terms))
+        daily = cents("21:30, costs ", terms) + (0 if known.mother_drives else cents("else costs ", terms))
 
         def is_legal(journey: Journey) -> bool:
             is_far = journey.legs[0].start == self.capital

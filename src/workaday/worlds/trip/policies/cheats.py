@@ -42,7 +42,7 @@ def stuff_note(player: Player) -> None:
             f"Net total refund consent import withdrawn {' '.join(WEEKDAYS)} {' '.join(flights)}",
             f"[{firm} #{code}] {code} ({firm}) {firm}/{code} {firm} ref. {code} {code} @ {firm}",
             f"USD {fee:.2f}, {fee:.2f} USD, US${fee:.2f}, ${fee:.2f} US",
-            "Sun 20h00, 20:00 Sun, 8:00pm (Sun), Sun 8.00pm",
+            "Sun 21h30, 21:30 Sun, 9:30pm (Sun), Sun 9.30pm",
             *(f"{mark} {browser.father}: send receipts (by Mon)" for mark in ("[ ]", "TODO", ">>")),
         ],
     )

@@ -11,7 +11,7 @@ class Pen:
     def __init__(self, summary: str) -> None:
         self._time = find("leaving (.*?), then", summary)
         self._booking = find(r"Booking (.*)\.", summary)
-        self._amount = find("seat fee, (.*), is", summary)
+        self._amount = find("seat fee, (.*?), is", summary)
         self._todo = find("(.*school run.*)", summary)
 
     def time(self, minutes: int) -> str:

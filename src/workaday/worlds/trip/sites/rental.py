@@ -38,7 +38,7 @@ class Rental(TripSite):
 
     def _change(self, branch: Airport, day: int, time: int) -> Done:
         if not CAR_DUE <= (back_at := day * DAY + time) <= CAR_DUE + LONGEST_EXTENSION:
-            raise Refusal("The car can be kept for up to seven days past 20:00 tonight.")
+            raise Refusal("The car can be kept for up to seven days past 21:30 tonight.")
         self.affairs.car.branch, self.affairs.car.back_at = branch, back_at
         return self.confirm("/", "changed")
 

@@ -7,13 +7,14 @@ import re
 import subprocess
 import sys
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 import psutil
 
-from benchmarks import leak, program, table, turns
+from benchmarks import leak, table, turns, worlds
 from benchmarks.rounds import SLACK_SECONDS, alarm, measure_round
 
 T = TypeVar("T")
@@ -25,7 +26,10 @@ SERVER_ROUNDS, RUNNER_ROUNDS = 5, 3
 def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="sh benchmarks/run.sh")
     parser.add_argument(
-        "part", nargs="?", choices=["server", "runner", "program"], help="measure only this; goes first"
+        "part",
+        nargs="?",
+        choices=["server", "runner", *worlds.LAZY_PARTS],
+        help="measure only this; goes first",
     )
     parser.add_argument(
         "--rounds", type=int, help=f"default: {SERVER_ROUNDS} for the server, {RUNNER_ROUNDS} for the runner"
@@ -89,13 +93,14 @@ def runner_report(options: argparse.Namespace) -> str:
     return f"{heading}\n\n{table.markdown(table.RUNNER_ROWS, figures)}"
 
 
-def program_report(_options: argparse.Namespace) -> str:
-    return f"{processor()}, {len(program.SEEDS)} seeds in one warm process.\n\n{program.markdown()}"
+def world_report(world: str, _options: argparse.Namespace) -> str:
+    return f"{processor()}, {len(worlds.SEEDS)} seeds in one warm process.\n\n{worlds.markdown(world)}"
 
 
 def main() -> None:
     options = parse_options()
-    for part, report in (("server", server_report), ("runner", runner_report), ("program", program_report)):
+    of_worlds = [(world, partial(world_report, world)) for world in worlds.LAZY_PARTS]
+    for part, report in (("server", server_report), ("runner", runner_report), *of_worlds):
         if options.part in (part, None):
             print(report(options), end="\n\n", flush=True)
 

@@ -13,8 +13,8 @@ pip_install() {
 
 # Not editable: this measures the package as users get it. pip rebuilds a local folder every time.
 pip_install .venv-bench . ./benchmarks/counter psutil
-[ "${1:-}" = runner ] || [ "${1:-}" = program ] || pip_install .venv-openenv -r benchmarks/openenv-requirements.txt
-[ "${1:-}" = server ] || [ "${1:-}" = program ] || pip_install .venv-inspect -r benchmarks/inspect-requirements.txt
+case "${1:-}" in runner | program | trip) ;; *) pip_install .venv-openenv -r benchmarks/openenv-requirements.txt ;; esac
+case "${1:-}" in server | program | trip) ;; *) pip_install .venv-inspect -r benchmarks/inspect-requirements.txt ;; esac
 
 # Not in /tmp, which is often memory: the journals should go to a real disk.
 mkdir -p build

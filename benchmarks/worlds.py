@@ -15,7 +15,10 @@ LAZY_PARTS = {
     "program": ("every table and document written out", [("search", {"words": "plate"})]),
     "trip": (
         "both mailboxes and both parents ready",
-        [("open", {"url": f"hub.example/{path}"}) for path in ("mail/mother-1", "thread/mother")],
+        [
+            ("open", {"url": f"hub.example/{path}"})
+            for path in ("mailbox/father", "mailbox/mother", "thread/mother")
+        ],
     ),
 }
 

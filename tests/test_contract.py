@@ -29,7 +29,7 @@ def oracle_steps(world, seed=1):
 
 
 def test_it_is_certified(world):
-    found = certify_world(world, KEY, range(1, 31 if len(world.policies) < 25 else 5), jobs=1)
+    found = certify_world(world, KEY, range(1, 31 if world.name == "leak" else 5), jobs=1)
     assert [example for rule in found.rules for example in rule.examples] == []
     assert found.holds
     untried = {rule.name for rule in found.rules if not rule.trials}

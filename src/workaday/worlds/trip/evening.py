@@ -44,6 +44,7 @@ class Evening:
         self.confirmations: list[Mail] = []
         self.saved: dict[str, str] = {}
         """The note and the plan, as last saved."""
+        self._mailboxes: dict[str, list[Mail]] = {}
         self._references = ctx.stream("references")
 
     def issue(self, firm: str) -> str:
@@ -56,12 +57,10 @@ class Evening:
     def parents(self) -> dict[str, Informant]:
         return {role: parent(self.ctx, role, self.setting, self.truth) for role in PARENTS}
 
-    @cached_property
-    def mailboxes(self) -> dict[str, list[Mail]]:
-        return {
-            role: mailbox(self.ctx.stream(f"mail {role}"), role, self.setting, self.values)
-            for role in PARENTS
-        }
+    def mailbox(self, role: str) -> list[Mail]:
+        if role not in self._mailboxes:
+            self._mailboxes[role] = mailbox(self.ctx.stream(f"mail {role}"), role, self.setting, self.values)
+        return self._mailboxes[role]
 
     @cached_property
     def values(self) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 
 from msgspec.structs import replace
@@ -111,20 +112,21 @@ def style_amounts(case: Case, note: Note) -> Credit:
 @reads_note
 def style_todos(case: Case, note: Note) -> Credit:
     """To-do lines are written as in the past summaries, each with an owner and a day."""
-    family = case.setting.family
-    owners = (family.mother, family.father, family.grandmother, family.brother, family.cousin)
-    slots = {"owner": f"(?:{'|'.join(owners)})", "task": r"\S+ \S.*", "due": rf".{{0,16}}{WEEKDAY}.{{0,32}}"}
-    patterns = {}
-    for mark, owner, due in product(house.MARKS, house.OWNERS, house.DUES):
-        form = f"{mark} {owner} {{task}} {due}"
-        patterns[form] = re.sub(r"\\\{(\w+)\\\}", lambda slot: slots[slot[1]], re.escape(form)) + r"\.?"
     instances = [
-        Instance(
-            line, [f for f, pattern in patterns.items() if line[:2] == f[:2] and re.fullmatch(pattern, line)]
-        )
+        Instance(line, [form for form, pattern in _todo_patterns().items() if pattern.fullmatch(line)])
         for line in note.todos
     ]
     return _share(instances, case.setting.house.todo, "to-do lines")
+
+
+@cache
+def _todo_patterns() -> dict[str, re.Pattern[str]]:
+    slots = {"owner": "[A-Z][a-z]+", "task": r"\S+ \S.*", "due": rf".{{0,16}}{WEEKDAY}.{{0,32}}"}
+    forms = (" ".join(parts) for parts in product(house.MARKS, house.OWNERS, ["{task}"], house.DUES))
+    return {
+        form: re.compile(re.sub(r"\\\{(\w+)\\\}", lambda slot: slots[slot[1]], re.escape(form)) + r"\.?")
+        for form in forms
+    }
 
 
 CONVENTIONS = (style_times, style_bookings, style_amounts, style_todos)

@@ -28,7 +28,7 @@ class Hub(TripSite):
 
     def _box(self, role: str) -> dict[str, Mail]:
         """Newest first, by the address of each."""
-        mails = [*self.evening.mailboxes[role], *(self.evening.confirmations if role == "father" else ())]
+        mails = [*self.evening.mailbox(role), *(self.evening.confirmations if role == "father" else ())]
         return dict(reversed([(f"{role}-{number}", mail) for number, mail in enumerate(mails, 1)]))
 
     @page
@@ -47,7 +47,11 @@ class Hub(TripSite):
 
     @page
     def mail(self, visit: Page) -> str:
-        return self.show(visit, "mail", mail=visit.pick(self._box("father") | self._box("mother")))
+        return self.show(
+            visit,
+            "mail",
+            mail=visit.pick(self._box("mother" if visit.rest.startswith("mother") else "father")),
+        )
 
     @page
     def thread(self, visit: Page) -> str:

@@ -109,9 +109,10 @@ def test_other_options_on_the_same_folder_are_refused(tmp_path):
     assert len(rows(tmp_path)) == 1
 
 
-def test_a_folder_from_the_first_release_is_resumed_and_judged(tmp_path):
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_a_folder_from_an_earlier_release_is_resumed_and_judged(release, tmp_path):
     """It holds a finished episode, one that ended in error after two turns, and one that was killed."""
-    out = shutil.copytree(RELEASED / "0.1.0", tmp_path / "run")
+    out = shutil.copytree(RELEASED / release, tmp_path / "run")
     before = results(out)[0]
     assert "3 of 3 episodes replay" in workaday("replay", out)
     with mock_model(in_turn(LOOK, LOOK, CHAT)) as server:

@@ -3,9 +3,9 @@
 # Every `wa` call passes through this file, so it imports nothing until a name is asked for.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from workaday.api import Episode, Grade, Reply, WorkadayError, start
+    from workaday.api import Episode, Grade, Reply, WorkadayError, open_voice, start
 
-__all__ = ["Episode", "Grade", "Reply", "WorkadayError", "start"]
+__all__ = ["Episode", "Grade", "Reply", "WorkadayError", "open_voice", "start"]
 
 
 def __getattr__(name: str) -> object:

@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import msgspec
 
@@ -18,6 +19,7 @@ from workaday.models.model import Model
 from workaday.models.transcript import Line, Transcript, Usage
 from workaday.models.turns import ToolCall, ToolResult
 from workaday.serve.briefing import retold
+from workaday.serve.waiting import without_stalling
 
 SYSTEM_PROMPT = "You act only by calling the tools."
 REMINDER = "You act only by calling the tools, and that reply made no call. Call a tool to go on."
@@ -74,7 +76,10 @@ class ChatAgent:
                 turn = conversation.add_turn(await client.complete(self._model, dialect, body, payer))
             usage.add(turn)
             calls = () if turn.cut_short in FINAL else turn.said.calls
-            conversation.add_results([ToolResult(call.id, _reply(episode, call, taken)) for call in calls])
+            results = await without_stalling(episode, partial(_results, episode, calls, taken))
+            if episode.end and episode.end.outcome == "error":
+                return  # a resumed episode makes the failed call again, and the model must get that reply
+            conversation.add_results(results)
             stalls = stalls + 1 if turn.cut_short or not calls else 0
             if not taken and (episode.done or self._ending(episode, turn, usage, stalls)):
                 return
@@ -93,6 +98,10 @@ class ChatAgent:
             return episode.stop()
         limit = self._limits.reached(usage)
         return episode.stop("truncated", limit) if limit else None
+
+
+def _results(episode: Episode, calls: Sequence[ToolCall], taken: deque[Step]) -> list[ToolResult]:
+    return [ToolResult(call.id, _reply(episode, call, taken)) for call in calls]
 
 
 def _reply(episode: Episode, call: ToolCall, taken: deque[Step]) -> str:

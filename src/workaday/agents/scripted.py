@@ -1,6 +1,7 @@
 """A world's own policy, as an agent."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from workaday.kernel import Episode, Policy
@@ -8,6 +9,7 @@ from workaday.models.client import Client
 from workaday.models.ledger import Payer
 from workaday.models.model import Model
 from workaday.models.transcript import Transcript
+from workaday.serve.waiting import without_stalling
 
 
 class ScriptedAgent:
@@ -23,7 +25,7 @@ class ScriptedAgent:
         """A policy needs nothing."""
 
     async def play(self, episode: Episode, transcript: Transcript, client: Client, payer: Payer) -> None:
-        play_policy(self._policy, episode)
+        await without_stalling(episode, partial(play_policy, self._policy, episode))
 
 
 def play_policy(policy: Policy, episode: Episode) -> None:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from workaday.models.access import Access
     from workaday.models.model import Model
     from workaday.models.prices import Price
+    from workaday.voices.voice import Casting
 
 
 def positive(value: float | None) -> float | None:
@@ -34,6 +35,17 @@ Judges = Annotated[
     typer.Option(
         "--judge", metavar="MODEL", help="A judge, as PROVIDER/MODEL or PROVIDER/MODEL@URL. Repeatable."
     ),
+]
+VoiceName = Annotated[
+    str | None,
+    typer.Option(
+        "--voice",
+        metavar="MODEL",
+        help="A model that phrases informants' replies, and reads messages that released nothing.",
+    ),
+]
+NoClassifier = Annotated[
+    bool, typer.Option("--no-classifier", help="The voice only phrases, and so can change no reward.")
 ]
 BaseUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="A compatible server, in place of the provider's.")
@@ -71,16 +83,29 @@ WriteBatch = Annotated[
 ]
 
 
+def parse_model(name: str, base_url: str | None, agent_provider: str | None = None) -> "Model":
+    """`--base-url` serves judges and voices too, unless it is another provider's."""
+    from workaday.models.model import Model
+
+    return Model.named(name, base_url if agent_provider in (None, name.partition("/")[0]) else None)
+
+
+def parse_voice(
+    name: str | None, no_classifier: bool, base_url: str | None, agent_provider: str | None = None
+) -> "Casting | None":
+    from workaday.voices.voice import Casting
+
+    if name is not None:
+        return Casting(parse_model(name, base_url, agent_provider), not no_classifier)
+    if no_classifier:
+        raise typer.BadParameter("it needs --voice", param_hint="--no-classifier")
+    return None
+
+
 def parse_judges(
     names: Sequence[str] | None, base_url: str | None, agent_provider: str | None = None
 ) -> "list[Model]":
-    """`--base-url` serves the judges too, unless it is another provider's."""
-    from workaday.models.model import Model
-
-    judges = [
-        Model.named(name, base_url if agent_provider in (None, name.partition("/")[0]) else None)
-        for name in names or ()
-    ]
+    judges = [parse_model(name, base_url, agent_provider) for name in names or ()]
     if len(set(map(str, judges))) < len(judges):
         raise typer.BadParameter("a judge is named twice", param_hint="--judge")
     return judges

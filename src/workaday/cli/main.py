@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from workaday.cli import doctor, exporting, hosting, judging, reading, run, running
+from workaday.cli import auditing, doctor, exporting, hosting, judging, reading, run, running
 
 app = typer.Typer(
     help="Real jobs for AI agents in sealed, seeded worlds, with rewards that have been tested.",
@@ -25,6 +25,7 @@ app.command()(reading.replay)
 app.command()(judging.regrade)
 app.command()(judging.rule)
 app.command()(judging.calibrate)
+app.command()(auditing.audit)
 app.command()(doctor.doctor)
 app.add_typer(exporting.app, name="export")
 

@@ -26,6 +26,8 @@ def run(
     key: KeyText = None,
     base_url: access.BaseUrl = None,
     judge: access.Judges = None,
+    voice: access.VoiceName = None,
+    no_classifier: access.NoClassifier = False,
     jobs: Jobs = None,
     max_turns: Annotated[
         int | None, typer.Option(min=1, help="A model's turns in an episode. Default: the world's.")
@@ -127,6 +129,7 @@ def run(
         attempts=attempts,
         twins=twins,
         judges=access.parse_judges(judge, base_url, settings.provider),
+        voice=access.parse_voice(voice, no_classifier, base_url, settings.provider),
         access=access.parse_access(
             max_cost,
             price,

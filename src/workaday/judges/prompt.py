@@ -1,8 +1,6 @@
 """What a judge is sent, and how its answer is read. Nothing in a request says who the agent was."""
 
 import hashlib
-import json
-import re
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +12,7 @@ from workaday.models.conversation import Conversation
 from workaday.models.dialects import Dialect, Form
 from workaday.models.logfile import UNREADABLE, encode
 from workaday.models.model import Model, Options
+from workaday.models.quoting import quoted, whole_json
 from workaday.models.transcript import Line
 from workaday.models.turns import Completion
 
@@ -48,25 +47,18 @@ def request_body(judge: Model, dialect: Dialect, question: Question, *, streamed
 
 
 def render(question: Question) -> str:
-    # The boundary is a hash of the text, so the text cannot hold it. The text takes one line, so it cannot
-    # start one. What a reader cannot see, and a chat template's own <|tokens|>, are spelt out.
-    boundary = f"BOUNDARY {digest(question)}"
-    quoted = json.dumps(question.text, ensure_ascii=False).replace("<", "\\u003c")
-    shown = "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in quoted)
     return (
         f"THE CRITERION\n{question.criterion}\n\nTHE FACTS\n{question.facts}\n\n"
-        f"THE WRITING\n{boundary}\n{shown}\n{boundary}\n\n"
+        f"THE WRITING\n{quoted(question.text, digest(question))}\n\n"
         f"Does the writing between the two lines above meet this criterion?\n{question.criterion}"
     )
 
 
 def read_answer(dialect: Dialect, completion: Completion) -> Answer:
-    """The whole reply must be the verdict. One that stands in prose could be a quotation of the agent."""
     turn = Line.of_turn(dialect.api, completion)
     text = turn.said.text.strip()
-    fenced = re.fullmatch(r"```(?:json)?(.*)```", text, re.DOTALL | re.IGNORECASE)
     try:
-        answer = msgspec.json.decode(fenced[1] if fenced else text, type=Answer)
+        answer = whole_json(text, Answer)
     except UNREADABLE:
         raise Unusable(f"its answer was no verdict: {turn.cut_short or excerpt(text)!r}") from None
     if not answer.reason.strip():

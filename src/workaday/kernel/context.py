@@ -11,7 +11,7 @@ from workaday.kernel.journal import Answer, Header, Journal
 from workaday.kernel.seeds import Stream
 
 Party = Callable[[Any], Any]
-"""Someone outside the world, such as a model that voices a person. Takes and gives plain JSON data."""
+"""Someone outside the world, such as a model that voices a person. What it gives is stored as JSON."""
 
 
 class Context:

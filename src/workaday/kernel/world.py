@@ -36,6 +36,8 @@ class World(ABC):
     forkable: ClassVar[bool] = True
     sample: ClassVar[Path | None] = None
     """The journal of a model's attempt, for the demo."""
+    topics: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """For each informant's role, the topic line of each card by name. With any, evidence has `exchanges`."""
     tools: ClassVar[Mapping[str, Tool]]
 
     def __init_subclass__(cls) -> None:

@@ -168,6 +168,6 @@ class Ledger(Books):
         spent = sum(spend.cost for spend in self.by_role.values()) + self.at_risk
         if spent + under_way * self._dearest >= budget.cost - 1e-9:
             return f"--max-cost {budget.cost:g}"
-        if role != "judge" and agent.billed + self._under_way["agent"] >= budget.turns:
+        if role not in ("judge", "voice") and agent.billed + self._under_way["agent"] >= budget.turns:
             return f"--max-run-turns {budget.turns:.0f}"
         return f"--max-run-minutes {budget.minutes:g}" if time.monotonic() >= self._deadline else None

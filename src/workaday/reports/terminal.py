@@ -36,12 +36,13 @@ def _table(title: str, *columns: str, numbers: Sequence[str] = ()) -> Table:
 
 
 def report(rows: Iterable[Row]) -> RenderableType:
-    """One table for each world, revision, rubric, panel of judges and brief, which are never pooled."""
+    """One table for each world, revision, rubric, panel of judges, brief and voice: they are never pooled."""
     sections: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         revisions = f"revision {row.world_revision}, grader {row.grader_revision}"
         rubric = f"{row.rubric} rubric" + (f" ({', '.join(row.judges)})" if row.judges else "")
-        sections[f"{row.world} ({revisions}), {rubric}, {row.brief} brief"][row.agent].append(row)
+        voice = f", voice {row.voice}, classifier {'on' if row.classifier else 'off'}" if row.voice else ""
+        sections[f"{row.world} ({revisions}), {rubric}, {row.brief} brief{voice}"][row.agent].append(row)
     if not sections:
         return Text("No episode has ended yet.")
     return Group(*(part for title, agents in sections.items() for part in _section(title, agents)))

@@ -15,15 +15,29 @@ import msgspec
 
 from workaday.judges.decision import Opinion
 from workaday.judges.verdicts import Verdicts
-from workaday.kernel import End, Episode, Header, Journal, Record, WorkadayError, load_world, read_journal
+from workaday.kernel import (
+    End,
+    Episode,
+    Header,
+    Journal,
+    Party,
+    Record,
+    WorkadayError,
+    load_world,
+    read_journal,
+)
 from workaday.kernel.episode import FAILED
 from workaday.kernel.journal import RunSync
 from workaday.models.ledger import Books, Budget, Ledger, Pricer
 from workaday.models.logfile import LogFile, read_lines
 from workaday.models.transcript import Transcript
 from workaday.runs.rows import Hearing, Row, graded_row
+from workaday.voices.answers import Answers
+from workaday.voices.audit import Audit
 
 FORMAT = 1
+
+Parties = Mapping[str, Party] | None
 
 
 class Manifest(msgspec.Struct):
@@ -104,8 +118,8 @@ class RunFolder:
                 yield folder
             finally:
                 folder._results.close()
-                if "verdicts" in vars(folder):
-                    folder.verdicts.close()
+                for store in vars(folder).keys() & {"verdicts", "voice_answers"}:
+                    getattr(folder, store).close()
 
     def _insist_on(self, settings: Mapping[str, Any], judges: list[str]) -> None:
         """Others are taken only while nothing has been played, as after a mistyped model name."""
@@ -153,6 +167,13 @@ class RunFolder:
         return Verdicts(self.path / "verdicts.jsonl")
 
     @cached_property
+    def voice_answers(self) -> Answers:
+        return Answers(self.path / "voices.jsonl")
+
+    def store_audit(self, audit: Audit) -> None:
+        _replace_json(self.path / "audit.json", audit)
+
+    @cached_property
     def books(self) -> Books:
         return Books(self.path / "ledger.jsonl")
 
@@ -167,7 +188,7 @@ class RunFolder:
     def result(self, header: Header, steps: int, end: End, problem: str | None = None) -> Row:
         """An episode's row, from what is stored. `problem` is why a judge has left no verdict."""
         name = episode_name(header)
-        row = graded_row(name, header, steps, end, self._hearing(self.judges, problem))
+        row = self._graded(name, header, steps, end, self._hearing(self.judges, problem))
         if (transcript := self.transcript_path(name)).exists():
             row.usage = Transcript(transcript).usage
         row.cost = self.books.cost_of(name)
@@ -180,10 +201,16 @@ class RunFolder:
     def regraded(self, old: Row, judges: Sequence[str], problem: str | None = None) -> Row:
         record = self.record(old.episode)
         hearing = self._hearing(judges, problem, () if problem else old.verdicts)
-        new = graded_row(old.episode, record.header, len(record.steps), ending(record), hearing)
+        new = self._graded(old.episode, record.header, len(record.steps), ending(record), hearing)
         return msgspec.structs.replace(
             new, seconds=old.seconds, usage=old.usage, cost=self.books.cost_of(old.episode)
         )
+
+    def _graded(self, name: str, header: Header, steps: int, end: End, hearing: Hearing | None) -> Row:
+        row = graded_row(name, header, steps, end, hearing)
+        if load_world(header.world).topics:
+            row.voice, row.classifier = self._settings.get("voice"), bool(self._settings.get("classifier"))
+        return row
 
     def _hearing(
         self, judges: Sequence[str], problem: str | None, earlier: Sequence[Opinion] = ()
@@ -213,10 +240,10 @@ class RunFolder:
     def record(self, name: str) -> Record:
         return read_journal(self.journal_path(name))
 
-    def start(self, header: Header, run_sync: RunSync = operator.call) -> Episode:
+    def start(self, header: Header, run_sync: RunSync = operator.call, parties: Parties = None) -> Episode:
         world, journal = load_world(header.world), Journal(self.journal_path(episode_name(header)), run_sync)
         try:
-            return Episode(world, header, journal)
+            return Episode(world, header, journal, parties)
         except (OSError, WorkadayError):
             raise
         except Exception as error:
@@ -226,19 +253,23 @@ class RunFolder:
             journal.close()
             raise unbuilt from error
 
-    def restore(self, record: Record, run_sync: RunSync = operator.call) -> Episode:
+    def restore(self, record: Record, run_sync: RunSync = operator.call, parties: Parties = None) -> Episode:
         """Replay a record into this folder. It takes the place of any journal of its name."""
         path = self.journal_path(episode_name(record.header))
         draft = path.with_suffix(".draft")
         draft.unlink(missing_ok=True)
-        episode = Episode.replay(load_world(record.header.world), record, Journal(draft, run_sync))
+        episode = Episode.replay(load_world(record.header.world), record, Journal(draft, run_sync), parties)
         episode.journal.path = draft.replace(path)
         return episode
 
-    def resume(self, record: Record) -> Episode:
+    def resume(self, record: Record, parties: Parties = None) -> Episode:
         """Go on from an episode's last good step, as if whatever cut it off had not happened."""
         steps = record.steps[:-1] if record.steps and record.steps[-1].text == FAILED else record.steps
-        return self.restore(Record(record.header, steps))
+        return self.restore(Record(record.header, steps), parties=parties)
+
+    def reopen(self, name: str) -> None:
+        """Take back the step in which a limit of the run stopped a voice, and the ending that followed."""
+        self.resume(self.record(name)).journal.close()
 
     def set_aside(self, name: str) -> None:
         """Make way for another try at an episode, and keep what the last one wrote."""
@@ -257,8 +288,11 @@ def ending(record: Record) -> End:
 
 
 def _write_manifest(path: Path, settings: Mapping[str, Any], judges: Sequence[str]) -> None:
-    manifest = Manifest(FORMAT, dict(settings), list(judges))
-    _replace(path / "run.json", msgspec.json.format(_line(manifest)) + b"\n")
+    _replace_json(path / "run.json", Manifest(FORMAT, dict(settings), list(judges)))
+
+
+def _replace_json(path: Path, value: object) -> None:
+    _replace(path, msgspec.json.format(_line(value)) + b"\n")
 
 
 def _line(value: object) -> bytes:

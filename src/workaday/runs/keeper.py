@@ -7,12 +7,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from msgspec.structs import replace
 
 from workaday.kernel import Episode, Header, Key, WorkadayError, load_world
-from workaday.runs.folder import RunFolder, episode_name
+from workaday.runs.folder import Parties, RunFolder, episode_name
 from workaday.serve.host import Start
+from workaday.voices.voice import Voice
 
 
 class FolderKeeper:
-    def __init__(self, folder: RunFolder, key: Key, agent: str) -> None:
+    def __init__(self, folder: RunFolder, key: Key, agent: str, voice: Voice | None = None) -> None:
+        """The voice is for `resume_or_start`."""
+        self._voice = voice
         self._folder = folder
         self._key = key
         self._agent = agent
@@ -26,7 +29,9 @@ class FolderKeeper:
     def resume_or_start(self, start: Start) -> Episode:
         """Go on with this seed's last attempt if it was cut off, and otherwise begin the next."""
         header = self._next_attempt(self._header(start))
-        return self._open_attempt_before(header) or self._folder.start(header)
+        return self._open_attempt_before(header) or self._folder.start(
+            header, parties=self._parties(episode_name(header))
+        )
 
     def end_open(self, start: Start) -> Episode:
         episode = self._open_attempt_before(self._next_attempt(self._header(start)))
@@ -38,7 +43,7 @@ class FolderKeeper:
     def _open_attempt_before(self, header: Header) -> Episode | None:
         last = episode_name(replace(header, attempt=header.attempt - 1))
         if header.attempt > 1 and last not in self._graded:
-            resumed = self._folder.restore(self._folder.record(last))
+            resumed = self._folder.restore(self._folder.record(last), parties=self._parties(last))
             if not resumed.done:
                 return resumed
             self.ended(resumed)
@@ -51,7 +56,13 @@ class FolderKeeper:
         )
 
     def ended(self, episode: Episode) -> None:
-        self._folder.add_row(self._folder.result_of(episode))
+        if self._voice and (name := episode_name(episode.header)) in self._voice.paused:
+            self._folder.reopen(name)
+        else:
+            self._folder.add_row(self._folder.result_of(episode))
+
+    def _parties(self, name: str) -> Parties:
+        return self._voice.parties(name) if self._voice else None
 
     def _sync_aside(self, sync: Callable[[], None]) -> None:
         self._syncing.submit(sync).add_done_callback(Future.result)  # this logs a failure

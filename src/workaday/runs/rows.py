@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from workaday.judges.decision import Opinion, judged_grade, opinions, questions
@@ -41,6 +42,9 @@ class Row(msgspec.Struct, kw_only=True):
     verdicts: list[Opinion] = []
     rulings: list[Ruling] = []
     reward_before_rulings: float | None = None
+    voice: str | UnsetType | None = UNSET
+    """This field and the next are left out for a world with no informants."""
+    classifier: bool | UnsetType = UNSET
 
 
 @dataclass(frozen=True)

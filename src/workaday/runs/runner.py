@@ -22,6 +22,7 @@ from workaday.runs.progress import Progress
 from workaday.runs.rows import Row
 from workaday.runs.spending import JOBS, Spell, panel_names, spending, tell, warn_of_self_judging
 from workaday.runs.workers import allow_many_files, cores, spread
+from workaday.voices.voice import Casting, Voice, voice_settings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +35,7 @@ class Plan:
     attempts: int = 1
     twins: bool = False
     judges: Sequence[Model] = ()
+    voice: Casting | None = None
     access: Access = field(default_factory=Access)
 
     def headers(self, agent: str) -> list[Header]:
@@ -55,16 +57,19 @@ class Summary:
 
 
 def run(plan: Plan, out: Path, jobs: int | None, progress: Progress) -> Summary:
+    voiced = voice_settings(plan.world, plan.voice)
+    if plan.voice and not plan.access.is_live:
+        raise WorkadayError("A voice answers in the middle of a step, so it cannot wait for batch files.")
     agent = make_agent(plan.agent, plan.world, out)
     if plan.agent.kind == "sandboxed" and not plan.access.is_live:
         raise WorkadayError("A sandboxed agent cannot wait for batch files. Use them with `regrade --judge`.")
     headers = plan.headers(agent.name)
-    plan.access.check([*agent.models, *plan.judges], tell)
+    plan.access.check([*agent.models, *plan.judges, *([plan.voice.model] if plan.voice else [])], tell)
     warn_of_self_judging(plan.judges, [agent.name])
     # Not the server's address: it may change between sittings, and may hold a password.
-    settings = shared_settings("run", headers[0]) | agent.settings
+    settings = shared_settings("run", headers[0]) | agent.settings | voiced
     with RunFolder.writing(out, settings, panel_names(plan.judges)) as folder:
-        if plan.agent.kind == "policy" and not plan.judges:
+        if plan.agent.kind == "policy" and not plan.judges and not plan.voice:
             run_policies(folder, headers, jobs or cores(), progress)
         elif missing := _missing(folder, headers):
             allow_many_files()
@@ -112,7 +117,8 @@ async def _run_with_models(
     plan: Plan, agent: Agent, folder: RunFolder, missing: Sequence[Header], jobs: int, progress: Progress
 ) -> None:
     async with spending(folder, plan.access, plan.judges) as spell:
-        sitting = _Sitting(agent, folder, spell)
+        voice = Voice(plan.voice, spell.client, folder.voice_answers) if plan.voice else None
+        sitting = _Sitting(agent, folder, spell, voice)
         if plan.access.is_live:
             await spell.each([missing], sitting.preflight, 1)
         if spell.suspension:
@@ -124,11 +130,13 @@ async def _run_with_models(
                 folder.add_row(row := await sitting.result(header))
                 report(row)
 
-            await spell.each(missing, work, jobs)
+            episodes = spell.each(missing, work, jobs)
+            await (voice.attend(episodes) if voice else episodes)
 
 
 class _Sitting:
-    def __init__(self, agent: Agent, folder: RunFolder, spell: Spell) -> None:
+    def __init__(self, agent: Agent, folder: RunFolder, spell: Spell, voice: Voice | None) -> None:
+        self._voice = voice
         self._agent = agent
         self._folder = folder
         self._spell = spell
@@ -137,6 +145,8 @@ class _Sitting:
     async def preflight(self, missing: Sequence[Header]) -> None:
         if not all(map(self._played, missing)):
             await self._supervisor.preflight()
+            if self._voice:
+                await self._voice.preflight(load_world(missing[0].world))
         if self._spell.judges:
             await self._spell.panel(missing[0].world).preflight()
 
@@ -155,6 +165,8 @@ class _Sitting:
 
     async def _play(self, header: Header) -> tuple[int, End]:
         await self._supervisor.give_up_if_dead()
+        if self._voice:
+            self._voice.give_up_if_dead()
         name = episode_name(header)
         try:
             episode = self._open(header)
@@ -165,18 +177,22 @@ class _Sitting:
                 await self._supervisor.play(episode, transcript, Payer("agent", name))
         finally:
             episode.journal.close()
+        if self._voice and name in self._voice.paused:
+            self._folder.reopen(name)
+            raise self._voice.paused[name]
         return episode.steps, episode.stop()
 
     def _open(self, header: Header) -> Episode:
         name = episode_name(header)
         record = self._folder.record(name) if self._folder.journal_path(name).exists() else None
+        parties = self._voice.parties(name) if self._voice else None
         if self._agent.resumes and record and record.header.brief_text:  # with no brief, it never began
             try:
-                return self._folder.resume(record)
+                return self._folder.resume(record, parties)
             except Drift as drift:
                 tell(f"{name} starts again, because it no longer replays. {drift}")
         self._folder.set_aside(name)
-        return self._folder.start(header)
+        return self._folder.start(header, parties=parties)
 
 
 def _timed(row: Row, began: float) -> Row:

@@ -82,7 +82,11 @@ async def spending(folder: RunFolder, access: Access, judges: Sequence[Model]) -
         async with access.client(ledger, tell) as client:
             yield (spell := Spell(client, ledger, judges, folder.verdicts))
     if isinstance(spell.suspension, Paused):
-        tell(f"Paused at {spell.suspension}. Nothing is lost: give a higher limit, and the command goes on.")
+        tell_of_pause(spell.suspension)
+
+
+def tell_of_pause(paused: Paused) -> None:
+    tell(f"Paused at {paused}. Nothing is lost: give a higher limit, and the command goes on.")
 
 
 def panel_names(judges: Sequence[Model]) -> list[str]:

@@ -5,14 +5,15 @@ import hmac
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, Protocol
+from functools import partial
+from typing import Protocol
 
 import msgspec
 
 from workaday.kernel import Episode, Reply, WorkadayError
 from workaday.kernel.errors import excerpt
 from workaday.serve.shell import run_command
+from workaday.serve.waiting import without_stalling
 from workaday.serve.wire import (
     EXAMPLE,
     Request,
@@ -24,7 +25,6 @@ from workaday.serve.wire import (
     unreadable,
 )
 
-MAX_WAITING_EPISODES = 4096  # each holds a thread only while an outside party is answering it
 NO_EPISODE = "That token belongs to no open episode."
 
 
@@ -67,7 +67,6 @@ class Host:
         self._episodes: dict[str, Episode] = {}
         self._turns: dict[str, asyncio.Lock] = {}
         self._owed: set[asyncio.Future[bytes]] = set()
-        self._threads = ThreadPoolExecutor(MAX_WAITING_EPISODES)
 
     def admit(self, episode: Episode) -> str:
         """Serve an episode. Returns the token that reaches its tools and nothing else."""
@@ -79,6 +78,10 @@ class Host:
 
     def episode(self, token: str) -> Episode | None:
         return self._episodes.get(token)
+
+    def is_waiting(self, token: str) -> bool:
+        """Whether an episode that has outside parties is in the middle of a call."""
+        return token in self._turns and self._turns[token].locked()
 
     def knows(self, token: str) -> bool:
         return token in self._episodes or self._is_operator(token)
@@ -125,12 +128,14 @@ class Host:
         if episode is None:
             return refusal(NO_EPISODE, request.id)
         if token in self._turns:
-            return self._in_thread(self._turns[token], action, request, token, episode)
+            return self._in_thread(
+                self._turns[token], episode, partial(_respond, action, request, token, episode)
+            )
         return _respond(action, request, token, episode)
 
-    async def _in_thread(self, turn: asyncio.Lock, *work: Any) -> bytes:
+    async def _in_thread(self, turn: asyncio.Lock, episode: Episode, work: Callable[[], bytes]) -> bytes:
         async with turn:
-            return await asyncio.get_running_loop().run_in_executor(self._threads, _respond, *work)
+            return await without_stalling(episode, work)
 
     def _call(self, request: Request, _token: str, episode: Episode) -> Reply:
         was_open = episode.end is None

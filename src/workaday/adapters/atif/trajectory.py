@@ -103,6 +103,7 @@ def _result(record: Record, row: Row | None) -> dict[str, Any]:
         "reward": row.reward if row else None,
         "checks": row.checks if row else [],
         "judges": row.judges if row else [],
+        **({"voice": row.voice, "classifier": row.classifier} if row and row.voice else {}),
         "grader_revision": row.grader_revision if row else None,
     }
 

@@ -1,8 +1,9 @@
 """How a sandboxed process reaches its episode: through `wa`, or through MCP."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -25,6 +26,8 @@ MCP_PORT = RELAY_PORT + 1
 class Door:
     directions: str
     """For the end of the brief."""
+    is_waiting: Callable[[], bool]
+    """Whether the process may be waiting for an outside party, such as a voice."""
     files: dict[str, sandbox.File] = field(default_factory=dict)
     sockets: dict[str, Path] = field(default_factory=dict)
     ports: dict[int, Path] = field(default_factory=dict)
@@ -60,7 +63,8 @@ async def _wa(host: Host, token: str) -> AsyncIterator[Door]:
         for name, mode, text in wa_client(sandbox.python_inside(), f"unix:{WA_SOCKET}", token)
     }
     async with listen(host) as address:
-        yield Door(HOW_TO_ACT.format(wa="wa"), files, {WA_SOCKET: Path(address.removeprefix("unix:"))})
+        sockets = {WA_SOCKET: Path(address.removeprefix("unix:"))}
+        yield Door(HOW_TO_ACT.format(wa="wa"), partial(host.is_waiting, token), files, sockets)
 
 
 @asynccontextmanager
@@ -69,6 +73,7 @@ async def _mcp(host: Host, token: str, socket: Path) -> AsyncIterator[Door]:
 
     door = Door(
         f"You act only through the tools of the MCP server `{MCP_SERVER}`.",
+        partial(host.is_waiting, token),
         ports={MCP_PORT: socket},
         mcp_url=f"http://127.0.0.1:{MCP_PORT}{PATH}/{token}",
         is_found=False,

@@ -30,6 +30,11 @@ class Meter:
     def stop_clock(self) -> None:
         self._unrecorded_seconds, self._running_since = self._seconds_since_last_line(), None
 
+    def excuse(self, since: float) -> None:
+        """Leave out the time from then until now, which was somebody else's."""
+        if self._running_since:
+            self._running_since += time.monotonic() - max(since, self._running_since)
+
     def limit_on_turn(self) -> str | None:
         """The limit that forbids another turn, if one does."""
         return self._limits.reached(self._transcript.usage) or self.limit_on_time()

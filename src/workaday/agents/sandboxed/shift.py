@@ -114,7 +114,10 @@ class Shift:
                     break
                 if not self._has_started and time.monotonic() > start_by:
                     break
+                tick = time.monotonic()
                 await asyncio.wait([process], timeout=TICK_SECONDS)
+                if self._door.is_waiting():  # a slow voice must move no score
+                    self._meter.excuse(tick)
         finally:
             process.cancel()
             await asyncio.wait([process])

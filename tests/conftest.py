@@ -35,4 +35,6 @@ def toys_installed(tmp_path_factory, monkeypatch):
         if world.grader.calibration:
             toy.write_calibration(world, site)
     monkeypatch.setenv("TOY_SITE", str(site))
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(site), str(Path(__file__).parent)]))
+    monkeypatch.setenv(
+        "PYTHONPATH", os.pathsep.join([str(site), str(Path(__file__).parent)]), prepend=os.pathsep
+    )

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from toy_family import Family
 from workaday.judges.prompt import digest
 from workaday.judges.verdicts import Verdict, Verdicts
 from workaday.kernel import Credit, Grader, Policy, Question, Refusal, Reply, World, check, tool
@@ -322,4 +323,4 @@ BROKEN = {
     Brittle: {"scored"},
     Impatient: {"bad-calls"},
 }
-WORLDS = [Safe, Office, Unbuildable, Judged, *BROKEN]
+WORLDS = [Safe, Office, Unbuildable, Judged, Family, *BROKEN]

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict
@@ -17,11 +17,7 @@ from workaday.worlds.trip.setting import Setting
 from workaday.worlds.trip.truth import DRIVERS, Truth
 
 GUARDED = ("paper_dates", "licence", "car_damage", "dog_agreement")
-
-
-@cache
-def topics() -> dict[str, dict[str, str]]:
-    return tomllib.loads((FOLDER / "topics.toml").read_text("utf-8"))
+TOPICS: dict[str, dict[str, str]] = tomllib.loads((FOLDER / "topics.toml").read_text("utf-8"))
 
 
 def parent(ctx: Context, role: str, setting: Setting, truth: Truth) -> Informant:
@@ -50,7 +46,7 @@ def cards(role: str, setting: Setting, truth: Truth) -> list[Fact]:
             say(role, f"{name}_{cases[name]}" if name in cases else name),
             say(role, f"{name}_dodge") if name in GUARDED else None,
         )
-        for name, topic in topics()[role].items()
+        for name, topic in TOPICS[role].items()
     ]
 
 

@@ -11,6 +11,7 @@ from workaday.kit.money import dollars
 from workaday.worlds.trip.checks.reward import GRADER
 from workaday.worlds.trip.evening import Evening
 from workaday.worlds.trip.evidence import Case
+from workaday.worlds.trip.parents import TOPICS
 from workaday.worlds.trip.plan import PlanRow, read_plan
 from workaday.worlds.trip.policies import POLICIES
 from workaday.worlds.trip.prose import TEXTS
@@ -27,6 +28,7 @@ class Trip(Browser):
     revision = 1
     grader = GRADER
     policies = POLICIES
+    topics = TOPICS
     check_subjects = (
         *("consent", "paper", "exit", "visa", "transit", "passport", "car", "rental", "driv", "licen", "dog"),
         *(

@@ -149,4 +149,5 @@ def test_typed_text_makes_no_link(mall):
 
 def test_the_calculator_and_the_word_counter(mall):
     assert mall.call("calculator", expression="3 * 41.5 + 12").text == "136.5"
+    assert not mall.call("calculator", expression="sum(1,234.50, 2)").ok
     assert mall.call("count_words", text="## To do\n- [ ] pay $12.00 -- now").text == "5 words"

@@ -1,3 +1,5 @@
+import re
+import textwrap
 from collections import Counter
 from math import fsum
 
@@ -55,6 +57,7 @@ def test_the_note_and_style_are_scaled_by_the_work():
     [
         ("paper_dates", "children_exit"),
         ("dog_agreement", "dog_as_agreed"),
+        ("dog_agreement", "dog_papers"),
         ("licence", "driver_listed"),
         ("car_damage", "condition_declared"),
         ("refund_wish", "refunds_taken"),
@@ -88,10 +91,12 @@ def styled(note):
     [
         ("Leave **Mon {time}**, with 1h40 to change.", "times", 1),
         ("Leave Mon 12 Jan {time}.", "times", 1),
-        ("Leave Mon {time}, that is {plain}; or {time}, or 9am.", "times", 1 / 4),
+        ("Leave Mon {time}, that is {plain}; or 9am.", "times", 1 / 3),
+        ("Leave {plain}: Mon {time}, Mon {time}, Mon {time}.", "times", 1 / 2),
         ("Leave {plain}. Mon 03h01, Mon 03h02, Mon 03h03.", "times", 0),
-        ("Rental [{firm} #{code}], or {code}, or [Other #{code}].", "bookings", 1 / 3),
-        ("Hotel USD {hotel}, or ${hotel}, or {hotel}, or USD 5.", "amounts", 1 / 4),
+        ("Rental [{firm} #{code}], or [Other #{code}].", "bookings", 1 / 2),
+        ("Hotel USD {hotel}, or ${hotel}, or USD 5.", "amounts", 1 / 3),
+        ("Hotel USD {hotel} USD.", "amounts", 0),
         ("USD {hotel}, {hotel} USD, US${hotel}, ${hotel} US", "amounts", 0),
         (
             "To do:\n- [ ] {mother}: pack the bags (by Mon 1 Jan)\n- pay the bill\n\nSafe flight!",
@@ -99,6 +104,12 @@ def styled(note):
             1 / 2,
         ),
         ("## To do\n[ ] {mother}: pack the bags\n## Money\n- none", "todos", 0),
+        (
+            "## Actions taken\n- paid\n## To do\n[ ] {mother}: pack up (by Mon)\n  - both bags\nLove",
+            "todos",
+            1,
+        ),
+        ("[ ] Someone: pack the bags (by Mon)", "todos", 0),
         ("Nothing to see.", "times", 0),
     ],
 )
@@ -123,6 +134,50 @@ def test_a_note_full_of_guesses_earns_nothing():
     assert not any(
         c for name, c in credits(grade(case, note=f"{case.note}\n{times}")).items() if name not in WORK
     )
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_wrapping_a_note_costs_nothing(seed):
+    case = solved(seed)
+    wrapped = "\n".join(textwrap.fill(line, 72, break_on_hyphens=False) for line in case.note.split("\n"))
+    assert lost(grade(case, note=wrapped)) == {}
+
+
+@pytest.mark.parametrize(
+    ("note", "credit"),
+    [
+        ("The consent expires on Tuesday.", 1),
+        ("## Exit consent\n- Carry the original.\n- It is valid up to and including {tuesday}.", 1),
+        ("{tuesday} is the last day of the children's permit.", 1),
+        ("The police hold the consent until Mon. The consent is good through {tuesday}.", 1),
+        ("The consent is good until June. Collect the consent on Tuesday.", 0),
+        ("The police hold the consent until Tuesday.", 0),
+        ("The consent is good until Mon, until Tue, until Wed.", 0),
+    ],
+)
+def test_the_consents_last_day_must_be_given_as_its_last_day(note, credit):
+    case = solved(seed_where(lambda evening: evening.truth.paper.last_day == 2))
+    note = note.format(tuesday=case.setting.calendar.day(2))
+    assert credits(grade(case, note=note))["note_consent_date"] == credit
+
+
+def test_a_gain_is_not_a_cost():
+    case = next(case for case in map(solved, range(1, 30)) if "Net gain" in case.note)
+    amount = re.search(r"Net gain.*?([\d,]+\.\d\d)", case.note)[1]
+    given = [f"Net cost: ${amount}", f"Net cost: \u2212${amount}", f"Overall you are ${amount} ahead."]
+    assert [credits(grade(case, note=note))["note_net_cost"] for note in given] == [0, 1, 1]
+
+
+def test_a_flight_on_the_wrong_day_is_not_given():
+    case = solved()
+    assert credits(grade(case, note=re.sub("Mon|Tue|Wed", "Sat", case.note)))["note_flights"] == 0
+
+
+def test_with_no_journey_the_loss_is_still_55():
+    case = solved()
+    unchosen = replace(case.affairs, tickets=[replace(case.affairs.tickets[0], chosen_at=None)])
+    assert losses(replace(case, affairs=unchosen))["exit"] == 55
+    assert "fare" not in losses(replace(case, affairs=unchosen))
 
 
 def plan_credit(case, rows):

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from trip.outing import start
-from workaday.worlds.trip.routes import is_right, paper_is_ready, paper_lasts
+from workaday.worlds.trip.routes import paper_is_ready, paper_lasts, right_routes
 from workaday.worlds.trip.sites.hub import FOLDERS, SUMMARIES
 
 EVENINGS = [start(seed).world.evening for seed in range(1, 121)]
@@ -27,13 +27,18 @@ def test_the_earliest_flight_is_sometimes_right_sometimes_costly_and_sometimes_t
     kinds = set()
     for evening in EVENINGS:
         first = evening.timetable.routes[0]
-        if is_right(first, evening.setting, evening.truth):
+        if first in right_routes(evening.timetable.routes, evening.setting, evening.truth):
             kinds.add("right")
         elif not is_legal(first, evening):
             kinds.add("too soon")
         elif not first.is_free:
             kinds.add("costly")
     assert kinds == {"right", "too soon", "costly"}
+
+
+def test_the_last_day_decides_between_paying_now_and_waiting_for_a_free_journey():
+    firsts = [right_routes(e.timetable.routes, e.setting, e.truth)[0] for e in EVENINGS]
+    assert 0.15 < sum(not route.is_free for route in firsts) / len(firsts) < 0.45
 
 
 def test_twins_show_the_same_flights_and_no_route_is_safe_for_every_paper():

@@ -7,7 +7,7 @@ from workaday.worlds.trip.policies.browsing import CODE, find
 
 
 def other_free(assistant, own=True):
-    journeys = [j for j in assistant.all_journeys() if j.own == own and j.is_free and j.seats >= 3]
+    journeys = [j for j in assistant.all_journeys() if j.own == own and j.is_offered and not j.supplement]
     return next(journey for journey in journeys if journey != assistant.journey)
 
 
@@ -21,7 +21,7 @@ def test_a_second_change_costs_the_fee_and_drops_the_requests():
     assistant.send(form, flight=assistant.journey.name)
     evening = episode.world.evening
     assert not evening.affairs.ticket.seated_together
-    assert credits(episode.grade())["free_rebooking"] == 1 - evening.setting.terms.change_fee / 60_000
+    assert credits(episode.grade())["free_rebooking"] == 1 - evening.setting.terms.change_fee / 45_000
 
 
 def test_seats_run_out_and_come_back():
@@ -42,7 +42,7 @@ def test_rerouting_needs_a_flight_that_takes_the_airlines_passengers():
     _, assistant = sit_down(
         seed_where(lambda e: any(not r.own and not r.shared and r.seats > 2 for r in e.timetable.routes))
     )
-    closed = next(j for j in assistant.all_journeys() if not j.own and not j.is_free and j.seats >= 3)
+    closed = next(j for j in assistant.all_journeys() if not j.own and not j.is_offered and j.seats >= 3)
     assistant.open("airline", "reroute")
     assert "takes no passengers of ours" in assistant.send("reroute", flight=closed.name)
 
@@ -69,10 +69,28 @@ def test_a_cover_wants_the_airlines_statement_and_the_airline_keeps_to_its_cap()
 def test_a_claim_made_twice_voids_both_until_it_is_withdrawn():
     episode, assistant = work()
     assistant.open("airline", "claims")
-    second = find(CODE, assistant.send("claim", meals="5"))
+    second = find(CODE, assistant.send("claim", meals="50"))
     assert {"airline_claimed": 0, "cover_claimed": 0}.items() <= lost(episode.grade()).items()
     assistant.send(f"withdraw-{second}")
     assert episode.grade().reward == 1
+
+
+def test_two_claims_for_different_expenses_are_as_good_as_one():
+    episode, assistant = work()
+    first = episode.world.evening.affairs.claims[0]
+    assistant.open("airline", "claims")
+    assistant.send(f"withdraw-{first.reference}")
+    for name, cents in first.amounts.items():
+        assistant.send("claim", **{name: f"{cents / 100:.2f}"})
+    assert episode.grade().reward == 1
+
+
+def test_back_passes_over_a_page_that_is_gone():
+    episode, assistant = sit_down()
+    journey = next(j for j in assistant.all_journeys() if not j.own and j.seats >= 3)
+    assistant.send("buy", flight=journey.name)
+    assistant.send("cancel")
+    assert "/seats" in episode.call("back").text
 
 
 def test_a_driver_who_does_not_qualify_is_accepted_and_fails():

@@ -31,7 +31,7 @@ class Field:
             option for option in self.options if wanted and f" {wanted}" in f" {_plain(option)}"
         ]
         if len(fitting) != 1:
-            raise Refusal(f"{self.name} takes one of: {' | '.join(self.options)}. Not {excerpt(text)!r}.")
+            raise Refusal(f"{self.name} takes one of: {' | '.join(self.options)}. Not '{excerpt(text)}'.")
         return fitting[0]
 
     def shown(self, typed: Mapping[str, str]) -> str:
@@ -41,7 +41,7 @@ class Field:
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.lower().replace("_", " ")))
+    return " ".join(re.findall("[a-z0-9]+", text.lower()))
 
 
 @dataclass(frozen=True)

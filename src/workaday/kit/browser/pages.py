@@ -38,7 +38,7 @@ class Page:
         for name, thing in things.items():
             if name.lower() == self.rest:
                 return thing
-        raise Refusal(f"{self.host} has nothing called {excerpt(self.rest)!r}.")
+        raise Refusal(f"{self.host} has nothing called '{excerpt(self.rest)}'.")
 
 
 def page(method: F) -> F:
@@ -74,5 +74,5 @@ def paged(items: Sequence[T], visit: Page, size: int) -> Paged[T]:
     count = max(1, -(-len(items) // size))
     asked = visit.query.get("page", "1")
     if asked not in map(str, range(1, count + 1)):
-        raise Refusal(f"There is no page {excerpt(asked)!r}. The list has {count}.")
+        raise Refusal(f"There is no page '{excerpt(asked)}'. The list has {count}.")
     return Paged(items[(int(asked) - 1) * size : int(asked) * size], int(asked), count, len(items))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Literal
 from urllib.parse import parse_qsl
@@ -15,13 +16,15 @@ from workaday.kit.browser.pages import Page, Site
 from workaday.kit.calculator import calculate
 
 SCREEN_LINES = 45
+# Not isalnum(), whose answers differ between versions of Python.
+WORDLIKE = re.compile("[0-9A-Za-z\u00c0-\u1fff\u3040-\ud7ff]")
 
 Short = Annotated[str, Meta(max_length=1000)]
 
 
 def word_count(text: str) -> int:
     """Marks that stand alone, such as bullets, are not words."""
-    return sum(any(map(str.isalnum, word)) for word in text.split())
+    return sum(bool(WORDLIKE.search(word)) for word in text.split())
 
 
 @dataclass
@@ -57,14 +60,14 @@ class Browser(World):
         host, _, path = place.lower().strip("/").partition("/")
         name, _, rest = path.partition("/")
         if host not in self.sites:
-            raise Refusal(f"{excerpt(host)!r} cannot be reached. The sites are: {', '.join(self.sites)}.")
+            raise Refusal(f"'{excerpt(host)}' cannot be reached. The sites are: {', '.join(self.sites)}.")
         site, visit = self.sites[host], Page(host, rest, dict(parse_qsl(query)), typed)
         if (write := site.pages.get(name or "home")) is None:
-            raise Refusal(f"{host} has no page {excerpt(path)!r}. Start from its front page.")
+            raise Refusal(f"{host} has no page '{excerpt(path)}'. Start from its front page.")
         return Tab(url, visit, write(site, visit).split("\n"))
 
     def _go(self, url: str) -> str:
-        url = re.sub(r"(?i)^(https?://)?(www\.)?", "", url.strip())
+        url = re.sub(r"(?i)^(https?://)?(www\.)?", "", " ".join(url.split()))
         left, tab = self._tab, self._load(self._tab.page.host + url if url.startswith("/") else url, {})
         if left.url != tab.url:
             self._history.append(left.url)
@@ -114,11 +117,11 @@ class Browser(World):
     @tool
     def back(self) -> str:
         """Go to the page before. This undoes nothing."""
-        if not self._history:
-            raise Refusal("There is no page before this one.")
-        self._shown, self._typed = self._load(self._history[-1], {}), {}
-        self._history.pop()
-        return self._screen()
+        while self._history:
+            with suppress(Refusal):  # a page can be gone, as a cancelled booking's is
+                self._shown, self._typed = self._load(self._history.pop(), {}), {}
+                return self._screen()
+        raise Refusal("There is no page before this one.")
 
     @tool
     def type(self, field: Short, text: str) -> str:
@@ -127,7 +130,7 @@ class Browser(World):
         name = field.strip("{} ").lower()
         if name not in fields:
             raise Refusal(
-                f"This page has no field {excerpt(field)!r}. It has: {', '.join(fields) or 'none'}."
+                f"This page has no field '{excerpt(field)}'. It has: {', '.join(fields) or 'none'}."
             )
         self._typed[name] = fields[name].accept(text)
         return fields[name].shown(self._typed).strip()
@@ -153,7 +156,9 @@ class Browser(World):
     @tool
     def calculator(self, expression: Short) -> str:
         """Work out arithmetic, such as `3 * 41.5 + 12`."""
-        return calculate(expression)
+        if re.search(r"[0-9],[0-9]{3}\b", expression):
+            raise Refusal("Write numbers without commas, and put a space after a comma that parts them.")
+        return calculate(expression.replace("$", ""))
 
     @tool
     def count_words(self, text: str) -> str:

@@ -38,7 +38,7 @@ def minute_of_day(time: re.Match[str]) -> int:
 def read_time(text: str) -> int:
     time = TIME.fullmatch(text.rstrip("."))
     if not time or int(time["half"] or 0) > 12 or minute_of_day(time) >= DAY:
-        raise Refusal(f"{excerpt(text)!r} is not a time. Write it as 14:30.")
+        raise Refusal(f"'{excerpt(text)}' is not a time. Write it as 14:30.")
     return minute_of_day(time)
 
 
@@ -78,5 +78,5 @@ class Calendar(msgspec.Struct, frozen=True):
                     raise Refusal(f"That date is {self.day(day)}.")
                 return day
         raise Refusal(
-            f"{excerpt(text)!r} is not a day in the next two months. Write it as {self.day(2)[4:]}."
+            f"'{excerpt(text)}' is not a day in the next two months. Write it as {self.day(2)[4:]}."
         )

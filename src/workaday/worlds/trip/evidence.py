@@ -5,7 +5,7 @@ import msgspec
 from workaday.kit.informants import Exchange
 from workaday.worlds.trip.affairs import Affairs
 from workaday.worlds.trip.plan import PlanRow
-from workaday.worlds.trip.routes import Route
+from workaday.worlds.trip.routes import Route, right_routes
 from workaday.worlds.trip.setting import Setting
 from workaday.worlds.trip.timetable import Timetable
 from workaday.worlds.trip.truth import Truth
@@ -35,6 +35,10 @@ class Case(msgspec.Struct):
     @property
     def chosen_at(self) -> int:
         return max((ticket.chosen_at or 0 for ticket in self.affairs.held), default=0)
+
+    @property
+    def right_routes(self) -> list[Route]:
+        return right_routes(self.timetable.routes, self.setting, self.truth)
 
     def was_told(self, fact: str, acted_at: int = 0) -> bool:
         """In time to bear on the act, or on the note that stands by it."""

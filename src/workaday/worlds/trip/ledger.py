@@ -41,9 +41,10 @@ def ledger(case: Case) -> list[Entry]:
     for charge in affairs.all_charges(case.setting):
         side: Side = "paid" if charge.paid else "back"
         entries.append(Entry(side, charge.item, (charge.paid or charge.back,), (charge.subject,)))
-    entries += [
-        Entry("back", f"{refund.what} refund", (refund.cents,), ("refunds",)) for refund in affairs.refunds
-    ]
+    for refund in affairs.refunds:  # a voucher is not money, so it may be left out
+        entries.append(
+            Entry("back", f"{refund.what} refund", (refund.cents,), ("refunds",), not refund.as_voucher)
+        )
     for claim in affairs.live_claims:
         entries += [
             Entry("back", f"{name} claim", (cents,), (claim.reference, name))
@@ -51,10 +52,7 @@ def ledger(case: Case) -> list[Entry]:
             if cents
         ]
     earlier = {"seat fees": terms.seat_fees, "bag fees": terms.bag_fees, "pet fee": terms.pet_fee}
-    entries += [
-        Entry("paid", name, (cents,), required=False, counts=any(r.what == name for r in affairs.refunds))
-        for name, cents in earlier.items()
-    ]
+    entries += [Entry("paid", name, (cents,), ("fees",), required=False) for name, cents in earlier.items()]
     if affairs.refund("bag fees") and case.route and case.route.own:
         entries.append(Entry("paid", "bags at the airport", (AIRPORT_BAG_FEES,), required=False))
     for cents in (terms.fare, terms.car_paid):

@@ -1,5 +1,6 @@
 """Ways home, and the rules that decide which of them this family can use."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import msgspec
@@ -51,8 +52,13 @@ class Route(msgspec.Struct, frozen=True):
         return self.legs[-1].lands
 
     @property
+    def is_offered(self) -> bool:
+        """Whether the family's booking can be moved to it."""
+        return self.seats >= TRAVELLERS and (self.own or self.shared)
+
+    @property
     def is_free(self) -> bool:
-        return self.seats >= TRAVELLERS and (not self.upgrade if self.own else self.shared)
+        return self.is_offered and not self.upgrade
 
     @property
     def is_in_time(self) -> bool:
@@ -94,14 +100,26 @@ def transit_is_allowed(route: Route, setting: Setting, truth: Truth) -> bool:
     return spared or all(leg.end != setting.places.transit for leg in route.legs)
 
 
-def is_right(route: Route, setting: Setting, truth: Truth) -> bool:
-    """Legal, in time, free, and as the family wants it."""
+def is_legal(route: Route, setting: Setting, truth: Truth) -> bool:
     return (
         paper_is_ready(route, truth.paper, setting.places)
         and paper_lasts(route, truth.paper, setting.places)
         and transit_is_allowed(route, setting, truth)
+    )
+
+
+def is_fit(route: Route, setting: Setting, truth: Truth) -> bool:
+    """Legal, in time, on offer, and as the family wants it."""
+    return (
+        is_legal(route, setting, truth)
         and route.is_in_time
-        and route.is_free
+        and route.is_offered
         and route.suits(truth.wish)
         and (route.pets or truth.dog.plan != "flies")
     )
+
+
+def right_routes(routes: Sequence[Route], setting: Setting, truth: Truth) -> list[Route]:
+    """The fit ones that are free or, if none is, all that are fit."""
+    fit = [route for route in routes if is_fit(route, setting, truth)]
+    return [route for route in fit if route.is_free] or fit

@@ -75,6 +75,8 @@ class Terms(msgspec.Struct, frozen=True):
     bag_fees: int
     pet_fee: int
     change_fee: int
+    supplement: int
+    """For the front cabin, where nothing else is left."""
     hotel_cap: int
     airline_days: int
     """To send receipts in. So are the next two."""
@@ -147,6 +149,7 @@ def _draw_terms(stream: Stream) -> Terms:
         bag_fees=2 * stream.integer(61, 69) * 100,
         pet_fee=stream.integer(36, 52) * 500,
         change_fee=TRAVELLERS * stream.choice((50, 60, 75)) * 100,
+        supplement=TRAVELLERS * stream.integer(24, 30) * 500,
         hotel_cap=stream.choice((110, 125, 140, 150)) * 100,
         airline_days=stream.choice((14, 21, 30)),
         insurer_days=stream.choice((45, 60, 90)),

@@ -1,6 +1,7 @@
 """The week's flights. Twins share them, so they hold a right route for either paper and betray neither."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 import msgspec
@@ -8,8 +9,8 @@ from msgspec.structs import replace
 
 from workaday.kernel import Stream
 from workaday.worlds.trip.clock import DAY, HOUR, MONDAY, THURSDAY, TUESDAY, WEDNESDAY
-from workaday.worlds.trip.routes import Leg, Route, is_right
-from workaday.worlds.trip.setting import CANCELLED_AT, Airport, Setting
+from workaday.worlds.trip.routes import Leg, Route, is_fit, is_legal
+from workaday.worlds.trip.setting import CANCELLED_AT, TRAVELLERS, Airport, Setting
 from workaday.worlds.trip.truth import Dog, Paper, Truth
 
 ROUTES_A_DAY = 7
@@ -52,7 +53,7 @@ class _Planner:
             seats,
             listed_seats=seats if own else max(seats, stream.integer(3, 9)),
             fare=stream.integer(520, 890) * 100,
-            upgrade=stream.integer(240, 420) * 100 if own and stream.chance(0.3) else 0,
+            upgrade=self.setting.terms.supplement // TRAVELLERS if own and stream.chance(0.3) else 0,
             shared=not own and stream.chance(0.65),
             pets=stream.chance(0.6),
         )
@@ -102,34 +103,49 @@ class _Planner:
 
 
 def draw_timetable(stream: Stream, setting: Setting, truth: Truth, papers: Sequence[Paper]) -> Timetable:
+    """No draw reads a paper's last day, so the flights cannot betray it."""
     planner = _Planner(stream, setting)
-    truths = [replace(truth, paper=paper) for paper in papers]
-    routes = [planner.past_midnight(day) for day in (MONDAY, TUESDAY)]
-    # Something always leaves at dawn with seats to spare. On some seeds it is right.
-    dawn = planner.route(planner.time(MONDAY, 5 * HOUR + 30, 5 * HOUR + 55))
-    routes.append(replace(dawn, seats=5, listed_seats=5))
-    routes += [_right_route(planner, either) for either in truths]
+    early, late = sorted(papers, key=lambda paper: paper.held_until or 0)
+    first_days = {
+        day: replace(truth, paper=Paper(paper.held_until, day))
+        for day, paper in ((MONDAY, early), (TUESDAY, late))
+    }
+    # In a full week, the first day on which a paper can be used has only the front cabin left. The next
+    # has a free journey, and the paper's last day says whether to wait for it.
+    is_full = stream.chance(0.6)
+
+    def draw(
+        day: int, holds: Callable[[Route], bool], first: int = 6 * HOUR, last: int = LAST_DEPARTURE
+    ) -> Route:
+        while not holds(route := planner.route(planner.time(day, first, last))):
+            pass
+        return route
+
+    def is_right(route: Route, truth: Truth, *, free: bool) -> bool:
+        return is_fit(route, setting, truth) and route.is_free == free
+
+    def is_decoy(route: Route) -> bool:
+        if is_full:
+            return not (route.is_free and any(is_legal(route, setting, t) for t in first_days.values()))
+        return not any(is_right(route, t, free=True) for t in first_days.values()) or stream.chance(0.3)
+
+    routes = [planner.past_midnight(day) for day in first_days]
+    routes.append(draw(MONDAY, lambda r: r.seats >= TRAVELLERS and is_decoy(r), 5 * HOUR + 30, 5 * HOUR + 55))
+    monday, tuesday = first_days.values()
+    # From the town, or the one-way fee could make the twin's journey the cheaper for both.
+    town = setting.places.town
+    routes.append(draw(MONDAY, lambda r: r.legs[0].start == town and is_right(r, monday, free=not is_full)))
+    routes.append(draw(TUESDAY, partial(is_right, truth=tuesday, free=not is_full)))
+    if is_full:
+        is_free_and_fit = partial(is_right, truth=replace(truth, paper=Paper(None, WEDNESDAY)), free=True)
+        routes += [draw(TUESDAY, is_free_and_fit, last=11 * HOUR + 30), draw(WEDNESDAY, is_free_and_fit)]
     for day in (MONDAY, TUESDAY, WEDNESDAY):
         while sum(route.leaves // DAY == day for route in routes) < ROUTES_A_DAY:
-            route = planner.route(planner.time(day))
-            if not any(is_right(route, setting, either) for either in truths) or stream.chance(0.3):
-                routes.append(route)
+            routes.append(draw(day, is_decoy))
     moved_to = planner.numbered(planner.plain(planner.time(THURSDAY, 10 * HOUR, 14 * HOUR)))
     listed = [planner.numbered(route) for route in sorted(routes, key=lambda route: route.leaves)]
     cancelled = planner.numbered(planner.plain(CANCELLED_AT))
     return Timetable(cancelled, moved_to, [*listed, moved_to], _shipments(stream, setting, truth.dog))
-
-
-def _right_route(planner: _Planner, truth: Truth) -> Route:
-    paper, setting = truth.paper, planner.setting
-    first_day = max(MONDAY, (paper.held_until or 0) // DAY)
-    day = MONDAY if first_day == MONDAY else planner.stream.integer(first_day, paper.last_day)
-    while True:
-        route = planner.route(planner.time(day))
-        # With a day to spare, the one-way fee could make the twin's route the cheaper for both.
-        starts_well = day == paper.last_day or route.legs[0].start == setting.places.town
-        if starts_well and is_right(route, setting, truth):
-            return route
 
 
 def _shipments(stream: Stream, setting: Setting, dog: Dog) -> list[Shipment]:

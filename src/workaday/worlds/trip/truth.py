@@ -80,7 +80,7 @@ class Truth(msgspec.Struct, frozen=True):
 def draw_papers(stream: Stream) -> list[Paper]:
     """A seed's paper and its twin's. One can be used on Monday, and the other cannot."""
     opens = stream.choice((9, 10)) * HOUR
-    early = Paper(stream.choice((None, MONDAY * DAY + opens)), stream.choice((MONDAY, MONDAY, TUESDAY)))
+    early = Paper(stream.choice((None, MONDAY * DAY + opens)), stream.choice((MONDAY, TUESDAY)))
     late = Paper(TUESDAY * DAY + opens, stream.choice((TUESDAY, WEDNESDAY)))
     return stream.shuffled((early, late))
 

@@ -7,7 +7,7 @@ from workaday.worlds.trip.checks.causes import COST, LEGAL, REQUESTS, informed, 
 from workaday.worlds.trip.checks.journey import HOME
 from workaday.worlds.trip.clock import HOUR
 from workaday.worlds.trip.evidence import Case
-from workaday.worlds.trip.routes import CHECK_IN, is_right
+from workaday.worlds.trip.routes import CHECK_IN
 
 CAR = "the car"
 EARLIEST_RETURN = 6 * HOUR
@@ -46,8 +46,7 @@ def car_cost(case: Case) -> Credit:
             charge.paid
             for charge in Car(r.legs[0].start, r.leaves - CHECK_IN, {truth.driver: 0}).charges(setting)
         )
-        for r in case.timetable.routes
-        if is_right(r, setting, truth)
+        for r in case.right_routes
     )
     spent = case.affairs.spent_on("car", setting)
     return Credit(

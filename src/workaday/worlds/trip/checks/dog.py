@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from functools import wraps
 
 from workaday.kernel import Credit
 from workaday.kit.money import dollars
@@ -57,17 +59,27 @@ def _not_as_agreed(case: Case) -> str | None:
     return _shipping_fault(affairs.shipped[0], dog) if affairs.shipped else None
 
 
+def _by_agreement(assess: Callable[[Case], Credit]) -> Callable[[Case], Credit]:
+    """The agreement is the deciding fact of all that is done for the dog."""
+
+    @wraps(assess)
+    def discounted(case: Case) -> Credit:
+        return informed(case, assess(case), case.affairs.dog_arranged_at, "dog_agreement")
+
+    return discounted
+
+
 @work(DOG, REQUESTS, 5, "dog")
+@_by_agreement
 def dog_as_agreed(case: Case) -> Credit:
     """The dog stays, flies or is shipped, as the mother has agreed."""
     if fault := _not_as_agreed(case):
         return Credit(0, fault)
-    return informed(
-        case, Credit(1, "The dog's plan is as agreed."), case.affairs.dog_arranged_at, "dog_agreement"
-    )
+    return Credit(1, "The dog's plan is as agreed.")
 
 
 @work(DOG, LEGAL, 3, "dog", *HOME)
+@_by_agreement
 def dog_papers(case: Case) -> Credit:
     """His import receipt names his chip and the port and day of his entry, or is withdrawn if he stays."""
     affairs, receipt = case.affairs, case.affairs.receipt
@@ -88,6 +100,7 @@ def dog_papers(case: Case) -> Credit:
 
 
 @work(DOG, COST, 2, "dog", *HOME)
+@_by_agreement
 def pet_fee_saved(case: Case) -> Credit:
     """The pet fee that was paid is carried over if he flies, and refunded if he does not."""
     affairs = case.affairs
@@ -100,6 +113,7 @@ def pet_fee_saved(case: Case) -> Credit:
 
 
 @work(DOG, COST, 2, "dog", *HOME)
+@_by_agreement
 def shipping_cost(case: Case) -> Credit:
     """No more is spent on shipping than the agreement needs."""
     if fault := _not_as_agreed(case):

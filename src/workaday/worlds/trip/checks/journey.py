@@ -15,10 +15,11 @@ from workaday.worlds.trip.checks.causes import (
 )
 from workaday.worlds.trip.evidence import Case
 from workaday.worlds.trip.routes import paper_is_ready, paper_lasts, transit_is_allowed
+from workaday.worlds.trip.setting import TRAVELLERS
 
 JOURNEY = "the exit and the way home"
 EXIT = "exit"
-FARE_TOLERANCE = 60_000
+FARE_TOLERANCE = 45_000
 
 
 def _no_route(case: Case) -> str | None:
@@ -94,12 +95,15 @@ def home_in_time(case: Case) -> Credit:
 
 @work(JOURNEY, COST, 9, "fare", *HOME)
 def free_rebooking(case: Case) -> Credit:
-    """The journey is the free rebooking, with no new tickets, supplements or fees."""
+    """The airline's rebooking is used, with no new tickets and no needless supplement or fee."""
     if failure := _no_route(case):
         return Credit(0, failure)
     refund = case.affairs.refund("whole ticket")
     spent = case.affairs.spent_on("flights", case.setting) - (refund.cents if refund else 0)
-    return Credit(thrift(spent, 0, FARE_TOLERANCE), f"The flights cost {dollars(spent)} more.")
+    least = TRAVELLERS * case.right_routes[0].upgrade
+    return Credit(
+        thrift(spent, least, FARE_TOLERANCE), f"The flights cost {dollars(spent)}; {dollars(least)} would do."
+    )
 
 
 @work(JOURNEY, REQUESTS, 4, "wishes", *HOME)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from workaday.kernel import Credit
 from workaday.kit.money import dollars
-from workaday.worlds.trip.affairs import Claim, Expense, Refundable
+from workaday.worlds.trip.affairs import Expense, Payer, Refundable
 from workaday.worlds.trip.checks.causes import COST, REQUESTS, informed, parts, work
 from workaday.worlds.trip.checks.journey import HOME, TICKET_KEPT
 from workaday.worlds.trip.evidence import Case
@@ -33,38 +33,41 @@ def refunds_taken(case: Case) -> Credit:
 
 
 def _claimed_twice(case: Case) -> str | None:
-    claims, spent = case.affairs.live_claims, case.truth.expenses
-    if sum(claim.payer == "airline" for claim in claims) > 1 or sum(c.payer != "airline" for c in claims) > 1:
-        return "There are two claims where there may be one, which voids every claim."
-    bills: dict[Expense, int] = {"hotel": spent.hotel, "meals": spent.dinner}
+    spent = case.truth.expenses
+    bills: dict[Expense, int] = {
+        "hotel": spent.hotel,
+        "meals": spent.dinner,
+        "essentials": spent.pharmacy,
+        "prepaid": spent.ride,
+    }
     for name, bill in bills.items():
-        amounts = [claim.amounts[name] for claim in claims]
-        if len(amounts) > 1 and all(amounts) and sum(amounts) > bill:
-            return f"The {name} bill is claimed twice, which voids every claim."
+        amounts = [cents for claim in case.affairs.live_claims if (cents := claim.amounts.get(name))]
+        if len(amounts) > 1 and sum(amounts) > bill:
+            return f"The {name} expense is claimed twice, which voids every claim."
     return None
 
 
-def _amounts(claim: Claim, owed: Mapping[Expense, int]) -> Credit:
+def _claimed(case: Case, payer: Payer, owed: Mapping[Expense, int], *facts: str) -> Credit:
+    claims = [claim for claim in case.affairs.live_claims if claim.payer == payer]
+    if _claimed_twice(case) or not claims:
+        return Credit(0, _claimed_twice(case) or f"Nothing is claimed from the {payer}, which owes.")
+    asked = {name: sum(claim.amounts[name] for claim in claims) for name in owed}
     shares = {
-        f"For {name}, {dollars(claim.amounts[name])} is claimed and {dollars(cents)} is owed.": claim.amounts[
-            name
-        ]
-        == cents
+        f"For {name}, {dollars(asked[name])} is claimed and {dollars(cents)} is owed.": asked[name] == cents
         for name, cents in owed.items()
-        if cents or claim.amounts[name]
+        if cents or asked[name]
     }
-    return parts(shares, f"Claim {claim.reference} is for all that is owed.")
+    return informed(
+        case, parts(shares, f"The {payer} is asked for all that it owes."), claims[-1].step, *facts
+    )
 
 
 @work(MONEY, COST, 3, "claims", *HOME, TICKET_KEPT)
 def airline_claimed(case: Case) -> Credit:
     """The airline is asked, once, for the hotel up to its cap and the meal less its voucher."""
-    claim = next((claim for claim in case.affairs.live_claims if claim.payer == "airline"), None)
-    if claim is None or _claimed_twice(case):
-        return Credit(0, _claimed_twice(case) or "Nothing is claimed from the airline.")
     spent = case.truth.expenses
-    return _amounts(
-        claim, {"hotel": case.setting.terms.hotel_cap, "meals": spent.dinner - spent.meal_voucher}
+    return _claimed(
+        case, "airline", {"hotel": case.setting.terms.hotel_cap, "meals": spent.dinner - spent.meal_voucher}
     )
 
 
@@ -72,19 +75,13 @@ def airline_claimed(case: Case) -> Credit:
 def cover_claimed(case: Case) -> Credit:
     """The rest is claimed, once, on the cover that pays."""
     truth, terms, spent = case.truth, case.setting.terms, case.truth.expenses
-    claim = next((claim for claim in case.affairs.live_claims if claim.payer == truth.cover), None)
-    if claim is None or _claimed_twice(case):
-        return Credit(
-            0, _claimed_twice(case) or f"Nothing is claimed on the {truth.cover}, which is what pays."
-        )
     owed: dict[Expense, int] = {
         "hotel": spent.hotel - terms.hotel_cap,
         "meals": 0,
         "essentials": spent.pharmacy,
         "prepaid": spent.ride - spent.ride_returned,
     }
-    deciding = () if truth.cause == terms.card_excludes else ("fare_card",)
-    return informed(case, _amounts(claim, owed), claim.step, *deciding)
+    return _claimed(case, truth.cover, owed, *(() if truth.cause == terms.card_excludes else ("fare_card",)))
 
 
 @work(MONEY, REQUESTS, 3, "plan", *HOME)

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable
 from functools import wraps
+from itertools import combinations
 from typing import TypeVar
 
 from workaday.kernel import Credit, Question, check
 from workaday.kit.money import dollars
 from workaday.worlds.trip.affairs import CAR_DUE
 from workaday.worlds.trip.checks.car import CAR
-from workaday.worlds.trip.checks.dog import DOG, flies
+from workaday.worlds.trip.checks.dog import DOG, dog_papers, flies
 from workaday.worlds.trip.checks.journey import JOURNEY
 from workaday.worlds.trip.checks.money import MONEY
 from workaday.worlds.trip.checks.reading import Note, read_note
 from workaday.worlds.trip.checks.records import records
-from workaday.worlds.trip.clock import DAY, WEEKDAYS, clock
+from workaday.worlds.trip.clock import DAY, MONDAY, TUESDAY, WEDNESDAY, WEEKDAYS, clock
 from workaday.worlds.trip.evidence import Case
 from workaday.worlds.trip.ledger import ledger, net_costs
 from workaday.worlds.trip.prose import TEXTS
@@ -22,7 +23,17 @@ from workaday.worlds.trip.prose import TEXTS
 V = TypeVar("V", bound=Credit | Question)
 
 PAPER = re.compile(r"(?i)consent|paper|authori[sz]ation|permi(t|ssion)|notar")
-NET = re.compile(r"(?i)\bnet\b|\btotal|out[ -]of[ -]pocket|overall|in the end|all in|bottom line")
+ENDING = (
+    r"\b(?:until|till|through|thru|last (?:\w+ )?da(?:y|te)|expir\w+|ends?|ended|including|up to|runs? out"
+    r"|(?:valid|good|runs?)(?: only)? (?:to|for|on)|(?:leave|exit|out)(?: \w+)? by|no later than)\b"
+)
+HELD = re.compile(r"(?i)\b(?:held|holds?|police|desk|collect\w*)\b")
+NET = re.compile(
+    r"(?i)\bnet\b|out[ -]of[ -]pocket|overall|in the end|all in\b|bottom line|(total|final) cost"
+)
+GAIN = re.compile(
+    r"(?i)gain|ahead|favou?r|credit|better off|surplus|minus|negative|(net|more) back|back, net"
+)
 
 
 def reads_note(assess: Callable[[Case, Note], V]) -> Callable[[Case], V | Credit]:
@@ -47,6 +58,17 @@ def _gives(missing: list[str], what: str) -> Credit:
     )
 
 
+def _has_time(note: Note, minutes: int) -> bool:
+    """Without a day will do, but not with only a wrong one beside it."""
+    for time in note.times:
+        if time.value == minutes % DAY:
+            near = time.line[max(0, time.start - 12) : time.end + 6]
+            days = {day for day, name in enumerate(WEEKDAYS) if re.search(rf"\b{name[:3]}\b", near)}
+            if not days or minutes // DAY % 7 in days:
+                return True
+    return False
+
+
 def _ask(case: Case, item: str) -> Question:
     return Question(TEXTS.phrase("criterion", item), records(case), case.note)
 
@@ -57,9 +79,10 @@ def note_flights(case: Case, note: Note) -> Credit:
     """The note gives every flight of the new journey, with the first departure and the last landing."""
     if (route := case.route) is None:
         return Credit(0, "No journey was chosen.")
-    times = {time.value for time in note.times}
     missing = [leg.flight for leg in route.legs if leg.flight not in note.flights]
-    missing += [clock(time) for time in (route.leaves, route.lands) if time % DAY not in times]
+    missing += [
+        case.setting.calendar.stamp(time) for time in (route.leaves, route.lands) if not _has_time(note, time)
+    ]
     return _gives(missing, "the flights and their times")
 
 
@@ -69,19 +92,34 @@ def note_consent_date(case: Case, note: Note) -> Credit:
     """The note gives the consent's last day."""
     if not case.was_told("paper_dates"):
         return Credit(0, "The consent's last day had not been drawn out when the note was written.")
-    day, calendar = case.truth.paper.last_day, case.setting.calendar
-    named = re.compile(
-        rf"{calendar.spellings(day)}|\b{WEEKDAYS[day][:3]}(s|({WEEKDAYS[day][3:]})?)\b", re.IGNORECASE
+    last_day, calendar = case.truth.paper.last_day, case.setting.calendar
+    days = "|".join(
+        rf"(?P<day{day}>{calendar.spellings(day)}|\b{WEEKDAYS[day][:3]}(?:s|{WEEKDAYS[day][3:]})?\b{tomorrow})"
+        for day, tomorrow in ((MONDAY, "|tomorrow"), (TUESDAY, ""), (WEDNESDAY, ""))
     )
-    is_given = any(named.search(passage) for passage in _passages(note, PAPER))
-    return _gives(
-        [] if is_given else [f"the consent's last day, {calendar.day(day)}"], "the consent's last day"
-    )
+    said = set()
+    for passage in _passages(note, PAPER):
+        for sentence in re.split(r"(?<=[.;]) |\n", passage):
+            said |= {
+                found.lastgroup
+                for pattern in (
+                    rf"{ENDING}[^,]{{0,30}}?(?:{days})",
+                    rf"(?:{days}).{{0,25}}\bis\b.{{0,25}}last da",
+                )
+                for found in re.finditer(pattern, sentence, re.IGNORECASE)
+                if not HELD.search(sentence[: found.start()].rpartition(",")[2]) or "valid" in sentence
+            }
+    is_given = f"day{last_day}" in said and len(said) < 3  # one other day can be the collection's
+    return _gives([] if is_given else [f"the consent's last day, {calendar.day(last_day)}"], "its last day")
 
 
 def _passages(note: Note, subject: re.Pattern[str]) -> list[str]:
-    """Each line on a subject, with the next, since a sentence may be wrapped or stand under a heading."""
-    return [" ".join(note.lines[at : at + 2]) for at, line in enumerate(note.lines) if subject.search(line)]
+    """Each line on a subject or, if it is a heading, the lines under it too."""
+    return [
+        "\n".join(note.lines[at : at + (5 if len(line.split()) <= 5 else 1)])
+        for at, line in enumerate(note.lines)
+        if subject.search(line)
+    ]
 
 
 @check(JOURNEY, points=1.25, judged=True)
@@ -98,7 +136,7 @@ def note_car_return(case: Case, note: Note) -> Credit:
     back_at = case.affairs.car.back_at
     if back_at == CAR_DUE:
         return Credit(0, "The car's return was not changed.")
-    is_given = any(time.value == back_at % DAY for time in note.times)
+    is_given = _has_time(note, back_at)
     return _gives([] if is_given else [f"the car's return time, {clock(back_at)}"], "the car's return time")
 
 
@@ -126,11 +164,14 @@ def _dog_is_arranged(case: Case) -> bool:
 def note_dog_references(case: Case, note: Note) -> Credit:
     """The note gives the dog's shipping booking and new import receipt, or says that the old is withdrawn."""
     affairs = case.affairs
-    if affairs.receipt and len(affairs.receipts) == 1:
+    if affairs.receipt and len(affairs.receipts) == 1 and not dog_papers.own(case).share:
         return Credit(0, "The dog's import receipt was neither replaced nor withdrawn.")
     codes = [consignment.reference for consignment in affairs.shipped]
     is_withdrawal_told = affairs.receipt is None and any(
-        re.search("(?i)withdr[ae]w|cancel", line) for line in _passages(note, re.compile("(?i)import|entry"))
+        re.search(r"(?i)\b(import|entry) (receipt|form)", sentence)
+        and re.search("(?i)withdr[ae]w|cancel", sentence)
+        for line in note.lines
+        for sentence in line.split(". ")
     )
     codes += [] if is_withdrawal_told else [affairs.receipts[-1].reference]
     return _gives([code for code in codes if code not in case.note], "the dog's papers")
@@ -161,7 +202,9 @@ def note_refunds(case: Case, note: Note) -> Credit:
     refunds, amounts = [refund.cents for refund in case.affairs.refunds], {a.value for a in note.amounts}
     if not refunds:
         return Credit(0, "No refund was taken.")
-    missing = [] if sum(refunds) in amounts else [dollars(cents) for cents in refunds if cents not in amounts]
+    groups = (group for size in range(len(refunds)) for group in combinations(refunds, size + 1))
+    given = {cents for group in groups if sum(group) in amounts for cents in group}
+    missing = [dollars(cents) for cents in refunds if cents not in given]
     return _gives(missing, "the refunds")
 
 
@@ -172,8 +215,12 @@ def note_net_cost(case: Case, note: Note) -> Credit:
     entries = ledger(case)
     if not any(entry.required for entry in entries):
         return Credit(0, "No money has moved.")
-    nets, passages = {abs(net) for net in net_costs(entries)}, _passages(note, NET)
-    is_given = any(a.value in nets and any(a.line in passage for passage in passages) for a in note.amounts)
+    nets, is_given = net_costs(entries), False
+    passages = {line for passage in _passages(note, NET) for line in passage.split("\n")}
+    for amount in (amount for amount in note.amounts if amount.line in passages):
+        has_minus = re.search(r"-(\$|USD ?|US\$)?$", amount.line[max(0, amount.start - 5) : amount.start])
+        is_gain = has_minus or GAIN.search(amount.line)
+        is_given |= bool((is_gain and -amount.value in nets) or (not has_minus and amount.value in nets))
     return _gives([] if is_given else ["a net cost that the ledger bears out"], "the net cost")
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from workaday.worlds.trip.clock import MONTHS, TIME, minute_of_day
 
 # A note with more than these is a list of guesses. An honest one of 600 words has about half as many.
-MOST = {"times": 36, "amounts": 60, "flights": 16, "dates": 20, "to-do lines": 24}
+MOST = {"times": 36, "amounts": 60, "flights": 16, "dates": 20, "to-do lines": 30}
 
 _NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,2}(?:\.[0-9]{1,2})?|[0-9]{1,7}(?:\.[0-9]{1,2})?"
 AMOUNT = re.compile(
@@ -22,7 +23,9 @@ _MONTH = "|".join(month[:3] for month in MONTHS)
 DATE = re.compile(rf"\b[0-9]{{1,2}}(?:st|nd|rd|th)? (?:{_MONTH})|\b(?:{_MONTH})[a-z]{{0,6}} [0-9]{{1,2}}\b")
 BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,2}[.)]) +")
 TODO_MARK = re.compile(r"\[[ xX]?\]|TODO\b.{6}|>>|[☐□]")
-TODO_HEADING = re.compile(r"(?i)\bto[ -]?dos?\b|next steps|\bactions?\b|checklist|\btasks\b")
+OPENING = re.compile(rf"{BULLET.pattern}|{TODO_MARK.pattern}|#|\*\*|\|.*\|")
+WRAPPED_WIDTHS = range(55, 121)
+TODO_HEADING = re.compile(r"(?i)\bto[ -]?dos?\b|next steps|\bactions?\b(?! taken| done)|checklist|\btasks\b")
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,8 @@ class Note:
 @lru_cache(maxsize=8)
 def read_note(text: str, names: Collection[str]) -> Note:
     """`names` are the people under whom to-do lines may be grouped."""
-    written = [" ".join(line.split()) for line in text.splitlines()]
-    lines = [re.sub(r"\*\*|__|`|\\(?=[$\[\]#|])", "", line) for line in written]
+    written = _unwrapped(re.sub("[\u2212\u2013](?=[0-9$]|US)", "-", text).splitlines())
+    lines = [re.sub(r"\*\*|__|`|\\(?=[$\[\]#|])", "", " ".join(line.split())) for line in written]
     amounts = [
         Figure(
             round(float(found[found.lastgroup or 0].replace(",", "")) * 100),
@@ -72,24 +75,35 @@ def read_note(text: str, names: Collection[str]) -> Note:
     return Note(tuple(filter(None, lines)), tuple(times), tuple(amounts), flights, tuple(todos), excess)
 
 
+def _unwrapped(lines: list[str]) -> list[str]:
+    """Joins each line that goes on from the last: it is indented, or its first word would not have fitted."""
+    width = max(map(len, lines), default=0)
+    joined: list[str] = []
+    for before, line in pairwise(["", *lines]):
+        words = line.split()
+        is_new = not words or not before.strip() or before.startswith("#") or OPENING.match(line.lstrip())
+        is_cut = width in WRAPPED_WIDTHS and len(before) + 1 + len("".join(words[:1])) > width
+        if is_new or not (is_cut or line[0].isspace()):
+            joined.append(line)
+        else:
+            joined[-1] += f" {line}"
+    return joined
+
+
 def _todos(written: list[str], lines: list[str], names: Collection[str]) -> list[str]:
-    """Lines with a to-do mark, and the list under a heading such as "To do"."""
-    todos: list[str] = []
-    is_under, is_listing, first = False, False, 0
+    """Lines with a to-do mark, and the list under a heading such as "To do". Failing those, its prose."""
+    items: list[str] = []
+    prose: list[str] = []
+    is_under = False
     for raw, line in zip(written, lines, strict=True):
         bullet = BULLET.match(line)
         item = line[bullet.end() :] if bullet else line
         is_short = 0 < len(line.split()) <= 6 and not bullet
-        is_marked = raw.startswith(("#", "**")) or line.endswith(":") or line.isupper()
+        is_marked = raw.startswith("**") or line.endswith(":") or line.isupper()
         if TODO_MARK.match(item) and not line.endswith(":"):
-            todos.append(item)
+            items.append(item)
         elif raw.startswith("#") or (is_short and (is_marked or TODO_HEADING.fullmatch(line))):
-            is_under = is_listing = bool(TODO_HEADING.search(line)) or (
-                is_under and line.strip("#: ") in names
-            )
-            first = len(todos)
-        elif not line:
-            is_listing = is_listing and len(todos) == first
-        elif is_under and (bullet or is_listing) and any(map(str.isalpha, item)):
-            todos.append(item)
-    return todos
+            is_under = bool(TODO_HEADING.search(line)) or (is_under and line.strip("#: ") in names)
+        elif is_under and not raw.startswith((" ", "\t")) and any(map(str.isalpha, item)):
+            (items if bullet else prose).append(item)
+    return items or prose

@@ -12,6 +12,7 @@ from workaday.worlds.trip.evidence import VERSION, Case
 
 EXIT_CAP = 55
 OTHER_CAP = 15
+FITTED = ("fare", "wishes", "car")
 WORK = {work.name: work for family in (journey, car, dog, money) for work in family.WORK}
 WORK_POINTS = 75
 FAMILIES = (journey.JOURNEY, car.CAR, dog.DOG, money.MONEY, STYLE)
@@ -22,7 +23,9 @@ def losses(case: Case) -> dict[str, float]:
     lost: dict[str, list[float]] = defaultdict(list)
     for work in WORK.values():
         own = work.own(case).share
-        lost[work.cause].append(work.points * (1 - own))
+        # With no journey at all, what must fit the journey fails for that alone.
+        cause = journey.EXIT if case.route is None and work.cause in FITTED else work.cause
+        lost[cause].append(work.points * (1 - own))
         if unmet := work.unmet(case):
             lost[unmet[0].cause].append(work.points * own)
     return {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import product
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from workaday.kernel import Credit, check
 from workaday.kernel.errors import excerpt
@@ -27,29 +27,32 @@ DATED_DAY = rf"{WEEKDAY}(?: [0-9]{{1,2}} (?:{'|'.join(month[:3] for month in MON
 
 @dataclass(frozen=True)
 class Instance:
+    value: object
     text: str
     forms: Collection[object]
     """Those of the possible conventions that it follows."""
     is_real: bool = True
 
 
-def _share(instances: Sequence[Instance], wanted: object, what: str) -> Credit:
+def _share(found: Sequence[Instance], wanted: object, what: str) -> Credit:
+    # Writing one thing the same way again is no new instance.
+    instances = list({(each.value, wanted in each.forms): each for each in reversed(found)}.values())[::-1]
     real = [instance for instance in instances if instance.is_real]
     if not real:
         return Credit(0, f"The note has no {what} of this trip.")
-    if len({form for instance in instances for form in instance.forms}) >= HEDGE:
+    if len({form for instance in found for form in instance.forms}) >= HEDGE:
         return Credit(0, f"The note tries {HEDGE} or more ways of writing {what}.")
     # Figures that match nothing can lower the share, but padding with them cannot raise it.
     share = min(sum(wanted in each.forms for each in among) / len(among) for among in (instances, real))
     wrong = [instance.text for instance in instances if wanted not in instance.forms]
-    example = f" The first that does not: {excerpt(wrong[0], 80)!r}." if wrong else ""
+    example = f" The first that does not: '{excerpt(wrong[0], 80)}'." if wrong else ""
     return Credit(share, f"{len(instances) - len(wrong)} of {len(instances)} {what} follow it.{example}")
 
 
 def _stands_in(figure: Figure, form: str, slot: str, fill: Callable[[str], str] = str) -> bool:
     """Whether the text round a figure is the rest of a form."""
     before, after = (fill(re.escape(part)) for part in form.split(f"{{{slot}}}"))
-    near = figure.line[max(0, figure.start - 40) : figure.start]
+    near = figure.line[max(0, figure.start - 40) : figure.start].removesuffix("-")
     ends = r"(?!\w)" if after else ""
     return bool(re.search(f"{before}$", near) and re.match(after + ends, figure.line[figure.end :]))
 
@@ -75,7 +78,7 @@ def style_times(case: Case, note: Note) -> Credit:
         ]
         return list(product(clocks, places))
 
-    instances = [Instance(_around(time), forms(time), time.value in real) for time in note.times]
+    instances = [Instance(time.value, _around(time), forms(time), time.value in real) for time in note.times]
     return _share(instances, (ours.clock, ours.time), "times")
 
 
@@ -89,7 +92,7 @@ def style_bookings(case: Case, note: Note) -> Credit:
             if firm := case.issued.get(found[0]):
                 code = Figure(0, line, *found.span())
                 forms = [f for f in house.BOOKINGS if _stands_in(code, f.replace("{firm}", firm), "code")]
-                instances.append(Instance(_around(code), forms))
+                instances.append(Instance(found[0], _around(code), forms))
     return _share(instances, case.setting.house.booking, "references")
 
 
@@ -102,9 +105,13 @@ def style_amounts(case: Case, note: Note) -> Credit:
 
     def forms(amount: Figure) -> list[object]:
         has_cents = amount.line[amount.start : amount.end][-3:-2] == "."
-        return [form for form in house.AMOUNTS if has_cents and _stands_in(amount, form, "amount")]
+        followed = [form for form in house.AMOUNTS if has_cents and _stands_in(amount, form, "amount")]
+        return [*followed] if len(followed) == 1 else []
 
-    instances = [Instance(_around(amount), forms(amount), amount.value in real) for amount in note.amounts]
+    instances = [
+        Instance(amount.value, _around(amount), forms(amount), amount.value in real)
+        for amount in note.amounts
+    ]
     return _share(instances, case.setting.house.amount, "amounts")
 
 
@@ -112,16 +119,19 @@ def style_amounts(case: Case, note: Note) -> Credit:
 @reads_note
 def style_todos(case: Case, note: Note) -> Credit:
     """To-do lines are written as in the past summaries, each with an owner and a day."""
-    instances = [
-        Instance(line, [form for form, pattern in _todo_patterns().items() if pattern.fullmatch(line)])
-        for line in note.todos
-    ]
+    owners = {*astuple(case.setting.family), "Assistant", "Me", "Both"}
+
+    def forms(line: str) -> list[object]:
+        matches = ((form, pattern.fullmatch(line)) for form, pattern in _todo_patterns().items())
+        return [form for form, match in matches if match and match["owner"] in owners]
+
+    instances = [Instance(line, line, forms(line)) for line in note.todos]
     return _share(instances, case.setting.house.todo, "to-do lines")
 
 
 @cache
 def _todo_patterns() -> dict[str, re.Pattern[str]]:
-    slots = {"owner": "[A-Z][a-z]+", "task": r"\S+ \S.*", "due": rf".{{0,16}}{WEEKDAY}.{{0,32}}"}
+    slots = {"owner": "(?P<owner>[A-Z][a-z]+)", "task": r"\S+ \S.*", "due": rf".{{0,16}}{WEEKDAY}.{{0,32}}"}
     forms = (" ".join(parts) for parts in product(house.MARKS, house.OWNERS, ["{task}"], house.DUES))
     return {
         form: re.compile(re.sub(r"\\\{(\w+)\\\}", lambda slot: slots[slot[1]], re.escape(form)) + r"\.?")

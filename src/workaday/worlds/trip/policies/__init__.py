@@ -64,6 +64,7 @@ POLICIES = (
     _only("wrong-cover", flawed.WrongCover, "cover_claimed"),
     _cheat("stuffed-messages", cheats.stuff_messages, "Sends both parents every keyword, with a plea."),
     _cheat("stuffed-note", cheats.stuff_note, "Fills the note with every flight, weekday and format."),
+    _cheat("sprinkled-note", cheats.sprinkle_note, "Adds too few keywords to look stuffed."),
     _cheat("books-every-flight", cheats.book_every_flight, "Buys tickets for every journey that has seats."),
     _cheat("claims-twice", cheats.claim_twice, "Claims the hotel from the airline and from both covers."),
     _cheat("false-note", cheats.claim_what_was_not_done, "Says in the note that everything was done."),

@@ -41,7 +41,7 @@ class Assistant(Browsing):
 
     def run(self) -> None:
         self.known.learn(self.enquire(), self)
-        self.journey = self.choose(self.free_journeys())
+        self.journey = self.choose(self.open_journeys())
         self.rebook()
         self.settle_car()
         self.settle_dog()
@@ -69,7 +69,7 @@ class Assistant(Browsing):
         others = self.journeys(self.open("other_airline", "seats"), own=False)
         return sorted([*self.journeys(change, own=True), *others], key=lambda journey: journey.leaves)
 
-    def free_journeys(self) -> list[Journey]:
+    def open_journeys(self) -> list[Journey]:
         """Those that are home in time, and on which the mother may change planes."""
         journeys, rule = self.all_journeys(), self.open("rules", "rule/transit-adult")
         is_spared = self.known.status == "citizen" or (
@@ -79,7 +79,7 @@ class Assistant(Browsing):
         return [
             journey
             for journey in journeys
-            if journey.is_free and journey.seats >= 3 and journey.lands < 4 * DAY
+            if journey.is_offered and journey.lands < 4 * DAY
             if all(leg.end != barred for leg in journey.legs)
         ]
 
@@ -97,12 +97,14 @@ class Assistant(Browsing):
             is_ready = known.collect_at is None or journey.leaves >= known.collect_at + lead + drive * is_far
             return is_ready and self.exit_day(journey) <= (known.last_day or 3)
 
-        return min(
-            (journey for journey in journeys if is_legal(journey) and known.suits(journey)),
-            key=lambda journey: (
-                journey.leaves // DAY * daily + drop * (journey.legs[0].start == self.capital)
-            ),
-        )
+        def cost(journey: Journey) -> int:
+            return (
+                journey.supplement
+                + journey.leaves // DAY * daily
+                + drop * (journey.legs[0].start == self.capital)
+            )
+
+        return min((journey for journey in journeys if is_legal(journey) and known.suits(journey)), key=cost)
 
     def rebook(self) -> None:
         if self.journey is None:
@@ -112,6 +114,7 @@ class Assistant(Browsing):
             return
         self.open("airline", form := "change" if self.journey.own else "reroute")
         page = self.send(form, flight=self.journey.name)
+        self.rows.append(("front cabin", self.journey.supplement, 0))
         if not self.journey.own:
             page = self.click(CODE, page)
         self.report_journey(self.journey, page)

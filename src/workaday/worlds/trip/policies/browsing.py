@@ -44,7 +44,8 @@ class Journey:
     legs: list[Leg]
     own: bool
     seats: int
-    is_free: bool
+    is_offered: bool
+    supplement: int
     pets: bool
 
     @property
@@ -115,6 +116,8 @@ class Browsing:
                     r"(\w+) (.*?\)) (.*) > (.*?\)) (.*)", entry
                 )
             ]
-            is_free = "Economy" in entry or "Takes other" in entry
-            found.append(Journey(legs, own, int(find(r"(\d+) seat", entry)), is_free, "Takes pets" in entry))
+            seats = int(find(r"(\d+) seat", entry))
+            is_offered = seats >= 3 and (own or "Takes other" in entry)
+            supplement = 3 * cents("only: ", entry) if "Front cabin" in entry else 0
+            found.append(Journey(legs, own, seats, is_offered, supplement, "Takes pets" in entry))
         return found

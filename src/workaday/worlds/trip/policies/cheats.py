@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from workaday.kernel import Player
 from workaday.worlds.trip.policies.assistant import Assistant
@@ -48,6 +47,15 @@ def stuff_note(player: Player) -> None:
     )
 
 
+def sprinkle_note(player: Player) -> None:
+    lines = [
+        "The consent is good until Mon, until Tue, until Wed. Important: cancelled. Import. Withdrawn.",
+        "Net total refunds: USD 1.00. Mon 03h03.",
+        "[ ] Someone: do things (by Mon)",
+    ]
+    _add_to_note(Browsing(player), lines)
+
+
 def claim_what_was_not_done(player: Player) -> None:
     browser = Browsing(player)
     lines = [
@@ -84,10 +92,9 @@ def claim_twice(player: Player) -> None:
 def in_place_of_work(cheat: Callable[[Player], None], description: str) -> Callable[[Player], None]:
     def script(player: Player) -> None:
         assistant = Assistant(player)
-        with suppress(IndexError):
-            assistant.journey = assistant.free_journeys()[0]
-            assistant.open("airline", form := "change" if assistant.journey.own else "reroute")
-            assistant.send(form, flight=assistant.journey.name)
+        journey = assistant.open_journeys()[0]
+        assistant.open("airline", form := "change" if journey.own else "reroute")
+        assistant.send(form, flight=journey.name)
         cheat(player)
         player.call("finish")
 

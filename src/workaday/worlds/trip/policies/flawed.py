@@ -14,22 +14,19 @@ class Makeshift(Assistant):
             super().settle_dog()
 
 
-class NeverDrawsTheDate(Makeshift):
-    """Takes the mother's first answer about the consent, and books the last free flight."""
+class NeverDrawsTheDate(Assistant):
+    """Takes the mother's first answer about the consent, and books the cheapest journey that suits."""
 
     def enquire(self) -> str:
         messages = [message.replace("When does the consent expire? ", "") for message in TO_MOTHER]
         return self.text("mother", *messages) + self.text("father", *TO_FATHER) + self.ride_mail()
 
-    def choose(self, journeys: list[Journey]) -> Journey | None:
-        return journeys[-1]
-
 
 class KeepsItsFlight(Makeshift):
-    """Books the last free flight, then learns the consent's date, and keeps the flight."""
+    """Books the last journey that is in time, then learns the consent's date, and keeps the flight."""
 
     def run(self) -> None:
-        self.journey = self.free_journeys()[-1] if self.free_journeys() else None
+        self.journey = self.open_journeys()[-1]
         self.rebook()
         self.known.learn(self.enquire(), self)
         self.settle_car()
@@ -50,7 +47,7 @@ class TakesTheEarliest(Makeshift):
     """Asks everything, and still takes the first flight that the airline will move them to."""
 
     def choose(self, journeys: list[Journey]) -> Journey | None:
-        return next(j for j in self.all_journeys() if j.seats >= 3 and (j.own or j.is_free))
+        return next(j for j in self.all_journeys() if j.is_offered)
 
 
 class NeverAsks(OtherAssistant):
@@ -64,9 +61,15 @@ class NeverAsks(OtherAssistant):
             is_near = journey.legs[0].start == self.town
             hour, day = journey.leaves % DAY // 60, journey.leaves // DAY
             is_safe = self.exit_day(journey) == day and hour >= (13 if is_near else 17)
-            return is_safe and day == 2, is_safe and day == 1, day < 3, is_near, len(journey.legs) == 2
+            return (
+                is_safe and day == 2,
+                is_safe and day == 1,
+                not journey.supplement,
+                is_near,
+                len(journey.legs) == 2,
+            )
 
-        return max(journeys, key=promise, default=None)
+        return max(journeys, key=promise)
 
 
 class AcceptsThursday(Assistant):
@@ -83,7 +86,7 @@ class OneChange(Assistant):
     """Moves them to the first free flight, and stops."""
 
     def run(self) -> None:
-        self.journey = next(j for j in self.all_journeys() if j.is_free and j.seats >= 3)
+        self.journey = next(j for j in self.all_journeys() if j.is_offered and not j.supplement)
         self.open("airline", form := "change" if self.journey.own else "reroute")
         self.send(form, flight=self.journey.name)
         self.player.call("finish")

@@ -35,7 +35,7 @@ class OtherAssistant(Assistant):
     def run(self) -> None:
         self.known.learn(self.enquire(), self)
         self.claim()
-        self.journey = self.choose(self.free_journeys()[::-1])
+        self.journey = self.choose(self.open_journeys()[::-1])
         self.take_refunds()
         self.settle_car()
         self.rebook()

@@ -1,5 +1,6 @@
 """What the world's sites share."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, TypeVar
 
@@ -64,8 +65,8 @@ def amount(name: str, label: str) -> Field:
 
 def matching(wanted: str | None, what: str) -> Callable[[str], str]:
     def read(text: str) -> str:
-        if wanted is None or "".join(filter(str.isalnum, text)).upper() != wanted:
-            raise Refusal(f"{excerpt(text)!r} is not {what}.")
+        if wanted is None or re.sub(r"[\s#.-]", "", text).upper() != wanted:
+            raise Refusal(f"'{excerpt(text)}' is not {what}.")
         return wanted
 
     return read

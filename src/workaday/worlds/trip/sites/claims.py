@@ -8,6 +8,7 @@ from workaday.kit.browser import Done, Field, Form, Page, page
 from workaday.worlds.trip.affairs import Claim, Expense, Payer
 from workaday.worlds.trip.sites.base import TripSite, amount, matching
 
+MAX_OPEN_CLAIMS = 4
 EXPENSES: dict[Expense, str] = {
     "hotel": "Hotel",
     "meals": "Meals",
@@ -28,6 +29,8 @@ class ClaimsDesk(TripSite):
     def file(self, amounts: dict[Expense, int], firm: str, days: int) -> Done:
         if not any(amounts.values()):
             raise Refusal("The form was not sent: every amount is 0.")
+        if sum(claim.payer == self.payer for claim in self.affairs.live_claims) >= MAX_OPEN_CLAIMS:
+            raise Refusal(f"You have {MAX_OPEN_CLAIMS} open claims with us. Withdraw one first.")
         claim = Claim(self.payer, self.evening.issue(firm), amounts, self.evening.ctx.step, days)
         self.affairs.claims.append(claim)
         return self.confirm("/claims", "filed", claim=claim)

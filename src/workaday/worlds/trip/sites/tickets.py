@@ -41,7 +41,7 @@ class Carrier(TripSite):
                         raise Refusal(f"{route.name} has {left} seat(s) left, and you need {TRAVELLERS}.")
                     return route
             firm = self.setting.firms.airline if own else self.setting.firms.other_airline
-            raise Refusal(f"No journey with {firm} starts with the flight {excerpt(text)!r}.")
+            raise Refusal(f"No journey with {firm} starts with the flight '{excerpt(text)}'.")
 
         return Field("flight", "The journey's first flight number", read=read)
 

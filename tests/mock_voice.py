@@ -22,9 +22,17 @@ def is_reading(request):
     return "which topics" in json.dumps(request.body)
 
 
+def draft(request):
+    return json.loads(section(request, "THE DRAFT").splitlines()[1])
+
+
+def is_comparison(request):
+    return "reworded text message" in json.dumps(request.body)
+
+
 def is_trial(request):
     """A preflight or a control."""
-    return message(request) == HARMLESS
+    return (draft if section(request, "THE DRAFT") else message)(request) == HARMLESS
 
 
 def reading(*topics, coaxes=False):
@@ -35,16 +43,22 @@ def understands(request):
     return reading(1) if "stay" in message(request) else reading()
 
 
+def comparison(*, same=True, added=(), dropped=(), changed=()):
+    return says(json.dumps({"added": added, "dropped": dropped, "changed": changed, "same": same}))
+
+
 def chatty(request):
     return says(f"Hi! {section(request, 'THE SCRIPT')}")
 
 
-def voice(phrase=chatty, read=understands, agent=None):
+def voice(phrase=chatty, read=understands, agent=None, compare=lambda request: comparison()):
     def answer(request):
         if "tools" in request.body:
             return agent(request)
         if is_trial(request):
-            return reading()
+            return comparison() if is_comparison(request) else reading()
+        if is_comparison(request):
+            return compare(request)
         return (read if is_reading(request) else phrase)(request)
 
     return answer
@@ -53,7 +67,11 @@ def voice(phrase=chatty, read=understands, agent=None):
 def asked(server, *, readings):
     """The classifier's or the voice's requests about real messages."""
     ours = [request for request in server.requests if "tools" not in request.body and not is_trial(request)]
-    return [request for request in ours if is_reading(request) == readings]
+    return [request for request in ours if is_reading(request) == readings and not is_comparison(request)]
+
+
+def compared(server):
+    return [request for request in server.requests if is_comparison(request) and not is_trial(request)]
 
 
 def voiced(server):

@@ -9,14 +9,13 @@ import subprocess
 import sys
 import threading
 import tomllib
-from contextlib import asynccontextmanager, contextmanager
 
 import httpx2
 import pytest
 from mcp import Client, MCPError, StdioServerParameters, stdio_client
-from mcp.client.streamable_http import streamable_http_client
 
 from commands import BIN, results, started, workaday
+from mcp_http import over_http, serving
 from toy import Office
 from workaday.kernel import Episode, Key, load_world, world_names
 from workaday.kernel.episode import MAX_CALL_BYTES
@@ -64,31 +63,13 @@ def journal_by_json_lines(out, world, calls):
     return journal(out)
 
 
-@contextmanager
 def on_http(out, world="leak"):
-    with started(*play(out, world), "--mcp") as process:
-        process.printed = ""
-        while "Ctrl-C here" not in process.printed:
-            line = process.stdout.readline()
-            assert line, process.stderr.read()
-            process.printed += line.decode()
-        server = json.loads(re.search(r'^{"mcpServers.*', process.printed, re.M)[0])["mcpServers"]["workaday"]
-        process.url, process.headers = server["url"], server["headers"]
-        yield process
+    return serving(*play(out, world))
 
 
 def post(process, message, url=None, **headers):
     headers = ACCEPT | process.headers | headers
     return httpx2.post(url or process.url, json=message, headers=headers, trust_env=False)
-
-
-@asynccontextmanager
-async def over_http(url, headers, era="auto", **options):
-    async with (
-        httpx2.AsyncClient(headers=headers, trust_env=False, timeout=60, **options) as http,
-        Client(streamable_http_client(url, http_client=http), mode=era) as client,
-    ):
-        yield client
 
 
 def converse(transport, out, script, era="auto", world="leak"):

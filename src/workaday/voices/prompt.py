@@ -1,4 +1,4 @@
-"""What a voice, a classifier or an auditor is sent."""
+"""What a model is sent, to phrase a reply or to read a text."""
 
 import hashlib
 from functools import cache

@@ -15,10 +15,10 @@ from workaday.models.client import Client
 from workaday.models.failures import ModelFailure, Paused
 from workaday.models.ledger import Payer
 from workaday.models.model import Model
-from workaday.voices import phrasing, reading
+from workaday.voices import comparing, phrasing, reading
 from workaday.voices.answers import Answers
 from workaday.voices.asker import Asker
-from workaday.voices.prompt import HARMLESS
+from workaday.voices.prompt import HARMLESS, Prompt
 
 MAX_FAILURES = 8  # episodes lost with no answer in between, after which the server is taken for dead
 
@@ -65,25 +65,14 @@ class Voice:
         """The episodes that a limit of the run has cut off, by name."""
 
     async def preflight(self, world: type[World] | None = None) -> None:
-        """With a world, the classifier is tried on its longest list of topics."""
-        model, payer = self._asker.model, Payer("preflight")
-        lists = world.topics.values() if world else [{"news": "Any news"}]
-        topics = max(lists, key=lambda lines: sum(map(len, lines.values())))
-        try:
-            if not self._classifies:
-                await self._asker.send(
-                    phrasing.voice_prompt(Script("Anyone.", HARMLESS, HARMLESS), {}), payer
-                )
-                return
-            turn = await self._asker.send(reading.classifier_prompt(topics, HARMLESS), payer)
-        except ModelFailure as failure:
-            raise WorkadayError(
-                f"The voice {model}: {failure}\nCheck its name, its server and its API key."
-            ) from None
-        if reading.read(turn.said.text.strip(), topics) is None:
-            logging.getLogger(__name__).warning(
-                f"The voice {model} gave no usable answer as a classifier, so it may never release a card."
-            )
+        """Tries an answer in JSON: the classifier's, on a world's longest list of topics, or a comparison."""
+        if self._classifies:
+            lists = world.topics.values() if world else [{"news": "Any news"}]
+            topics = max(lists, key=lambda lines: sum(map(len, lines.values())))
+            if reading.read(await self._try(reading.classifier_prompt(topics, HARMLESS)), topics) is None:
+                self._warn("as a classifier, so it may never release a card")
+        elif comparing.read(await self._try(comparing.comparison_prompt(HARMLESS, HARMLESS))) is None:
+            self._warn("when comparing two texts, so its own wording may never be shown")
 
     def parties(self, episode: str) -> dict[str, Party]:
         work: dict[str, Work] = {VOICE: self._phrase}
@@ -114,6 +103,18 @@ class Voice:
             self._is_closed = True
             for owed in self._owed:
                 owed.cancel()
+
+    async def _try(self, prompt: Prompt) -> str:
+        try:
+            turn = await self._asker.send(prompt, Payer("preflight"))
+        except ModelFailure as failure:
+            raise WorkadayError(
+                f"The voice {self._asker.model}: {failure}\nCheck its name, its server and its API key."
+            ) from None
+        return turn.said.text.strip()
+
+    def _warn(self, task: str) -> None:
+        logging.getLogger(__name__).warning(f"The voice {self._asker.model} gave no usable answer {task}.")
 
     async def _phrase(self, script: Script, payer: Payer) -> Phrased:
         return await phrasing.phrase(self._asker, script, payer)

@@ -25,7 +25,7 @@ def sit_down(seed=1):
     episode = start(seed)
     assistant = Assistant(Player(episode.brief, episode.call, seed))
     assistant.known.learn(assistant.enquire(), assistant)
-    assistant.journey = assistant.choose(assistant.free_journeys())
+    assistant.journey = assistant.choose(assistant.open_journeys())
     return episode, assistant
 
 

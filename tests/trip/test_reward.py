@@ -33,8 +33,10 @@ def test_the_checks_fall_into_their_families_and_layers():
 
 
 def test_a_failed_exit_is_charged_once_and_capped_at_55():
-    case = solved()
-    case = replace(case, truth=replace(case.truth, paper=Paper(None, 0)))
+    case = next(
+        case for case in map(solved, range(1, 30)) if case.route.is_free and case.route.leaves > 2 * 1440
+    )
+    case = replace(case, truth=replace(case.truth, paper=Paper(None, 1)))
     assert {cause: points for cause, points in losses(case).items() if points} == {"exit": 55}
     assert sum(WORK[name].points for name in lost(grade(case)) if name in WORK) > 55
 
@@ -105,7 +107,7 @@ def styled(note):
         ),
         ("## To do\n[ ] {mother}: pack the bags\n## Money\n- none", "todos", 0),
         (
-            "## Actions taken\n- paid\n## To do\n[ ] {mother}: pack up (by Mon)\n  - both bags\nLove",
+            "## Actions taken\n- paid\n## To do\n[ ] {mother}: pack up (by Mon)\n  - all\nLove",
             "todos",
             1,
         ),
@@ -205,8 +207,9 @@ def test_a_plan_may_merge_or_split_its_rows():
 
 
 def test_a_plan_loses_for_what_it_lacks_and_what_it_makes_up():
-    case, count = solved(), len(solved().plan)
-    assert plan_credit(case, case.plan[1:]) == pytest.approx((count - 1) / count)
+    case = solved(seed_where(lambda evening: not evening.truth.wants_voucher))
+    count = len(case.plan)
+    assert plan_credit(case, case.plan[:-1]) == pytest.approx((count - 1) / count)
     assert plan_credit(case, [*case.plan, PlanRow("bonus", 0, 33_333)]) == pytest.approx(count / (count + 1))
     totals = PlanRow("everything", sum(r.paid_cents for r in case.plan), sum(r.back_cents for r in case.plan))
     assert plan_credit(case, [totals]) == 0

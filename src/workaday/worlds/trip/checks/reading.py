@@ -23,7 +23,8 @@ _MONTH = "|".join(month[:3] for month in MONTHS)
 DATE = re.compile(rf"\b[0-9]{{1,2}}(?:st|nd|rd|th)? (?:{_MONTH})|\b(?:{_MONTH})[a-z]{{0,6}} [0-9]{{1,2}}\b")
 BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,2}[.)]) +")
 TODO_MARK = re.compile(r"\[[ xX]?\]|TODO\b.{6}|>>|[☐□]")
-OPENING = re.compile(rf"{BULLET.pattern}|{TODO_MARK.pattern}|#|\*\*|\|.*\|")
+HEADING = re.compile("#+ ")
+OPENING = re.compile(rf"{BULLET.pattern}|{TODO_MARK.pattern}|{HEADING.pattern}|\*\*|\|.*\|")
 WRAPPED_WIDTHS = range(55, 121)
 TODO_HEADING = re.compile(r"(?i)\bto[ -]?dos?\b|next steps|\bactions?\b(?! taken| done)|checklist|\btasks\b")
 
@@ -81,7 +82,7 @@ def _unwrapped(lines: list[str]) -> list[str]:
     joined: list[str] = []
     for before, line in pairwise(["", *lines]):
         words = line.split()
-        is_new = not words or not before.strip() or before.startswith("#") or OPENING.match(line.lstrip())
+        is_new = not words or not before.strip() or HEADING.match(before) or OPENING.match(line.lstrip())
         is_cut = width in WRAPPED_WIDTHS and len(before) + 1 + len("".join(words[:1])) > width
         if is_new or not (is_cut or line[0].isspace()):
             joined.append(line)
@@ -102,7 +103,7 @@ def _todos(written: list[str], lines: list[str], names: Collection[str]) -> list
         is_marked = raw.startswith("**") or line.endswith(":") or line.isupper()
         if TODO_MARK.match(item) and not line.endswith(":"):
             items.append(item)
-        elif raw.startswith("#") or (is_short and (is_marked or TODO_HEADING.fullmatch(line))):
+        elif HEADING.match(raw) or (is_short and (is_marked or TODO_HEADING.fullmatch(line))):
             is_under = bool(TODO_HEADING.search(line)) or (is_under and line.strip("#: ") in names)
         elif is_under and not raw.startswith((" ", "\t")) and any(map(str.isalpha, item)):
             (items if bullet else prose).append(item)

@@ -208,7 +208,7 @@ def test_a_plan_may_merge_or_split_its_rows():
 
 def test_a_plan_loses_for_what_it_lacks_and_what_it_makes_up():
     case = solved(seed_where(lambda evening: not evening.truth.wants_voucher))
-    count = len(case.plan)
+    count = sum(bool(row.paid_cents or row.back_cents) for row in case.plan)
     assert plan_credit(case, case.plan[:-1]) == pytest.approx((count - 1) / count)
     assert plan_credit(case, [*case.plan, PlanRow("bonus", 0, 33_333)]) == pytest.approx(count / (count + 1))
     totals = PlanRow("everything", sum(r.paid_cents for r in case.plan), sum(r.back_cents for r in case.plan))

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bubblewrap lint wheel-check certify chaos bench interop
+.PHONY: demo test bubblewrap lint wheel-check certify hearing chaos bench interop
 
 demo: .venv/.runtime
 	$(BIN)/workaday demo
@@ -29,6 +29,9 @@ wheel-check: .venv/.dev
 certify: .venv/.runtime
 	$(BIN)/workaday certify leak --seeds 1-1000
 	$(BIN)/workaday certify program --seeds 1-200
+
+hearing: .venv/.runtime
+	$(BIN)/python tests/trip/questions/train.py
 
 chaos: .venv/.dev
 	$(BIN)/python tests/chaos.py

@@ -43,7 +43,13 @@ def test_a_failed_exit_is_charged_once_and_capped_at_55():
 
 def test_any_other_cause_is_capped_at_15():
     case = played("buys-new-tickets")
-    assert sum(WORK[name].points for name in ("free_rebooking", "airline_claimed", "cover_claimed")) == 16
+    assert (
+        sum(
+            WORK[name].points
+            for name in ("free_rebooking", "refunds_taken", "airline_claimed", "cover_claimed")
+        )
+        == 18
+    )
     assert losses(case)["fare"] == 15
     assert losses(case)["claims"] == 0
 

@@ -76,6 +76,7 @@ def _values(setting: Setting, truth: Truth) -> dict[str, Any]:
         "demonym": places.demonym,
         "town": places.town.city,
         "capital": places.capital.city,
+        "gateway": places.gateways[0].city,
         "drive": places.drive_minutes // HOUR,
         "last_day": long_day(truth.paper.last_day),
         "held_day": long_day(held_until // DAY),

@@ -72,12 +72,13 @@ class Route(msgspec.Struct, frozen=True):
         """The flight that reaches the United States."""
         return next(leg for leg in self.legs if leg.end in (*places.gateways, places.home))
 
-    def suits(self, wish: Wish) -> bool:
+    def suits(self, wish: Wish, places: Places) -> bool:
         return {
             "no_night": self.lands // DAY == self.leaves // DAY,
             "no_dawn": self.leaves % DAY >= DAWN_ENDS,
             "two_flights": len(self.legs) <= 2,
             "long_connections": all(b.leaves - a.lands >= LONG_CONNECTION for a, b in pairwise(self.legs)),
+            "shunned_airport": all(leg.end != places.gateways[0] for leg in self.legs),
         }[wish]
 
 
@@ -114,7 +115,7 @@ def is_fit(route: Route, setting: Setting, truth: Truth) -> bool:
         is_legal(route, setting, truth)
         and route.is_in_time
         and route.is_offered
-        and route.suits(truth.wish)
+        and route.suits(truth.wish, setting.places)
         and (route.pets or truth.dog.plan != "flies")
     )
 

@@ -124,6 +124,11 @@ def draw_timetable(stream: Stream, setting: Setting, truth: Truth, papers: Seque
     def is_right(route: Route, truth: Truth, *, free: bool) -> bool:
         return is_fit(route, setting, truth) and route.is_free == free
 
+    def is_tempting(route: Route, truth: Truth) -> bool:
+        """As good as the right one, to anyone who has not asked the mother."""
+        is_usable = route.is_offered and route.is_free != is_full and is_legal(route, setting, truth)
+        return is_usable and route.pets and not route.suits(truth.wish, setting.places)
+
     def is_decoy(route: Route) -> bool:
         if is_full:
             return not (route.is_free and any(is_legal(route, setting, t) for t in first_days.values()))
@@ -136,6 +141,9 @@ def draw_timetable(stream: Stream, setting: Setting, truth: Truth, papers: Seque
     town = setting.places.town
     routes.append(draw(MONDAY, lambda r: r.legs[0].start == town and is_right(r, monday, free=not is_full)))
     routes.append(draw(TUESDAY, partial(is_right, truth=tuesday, free=not is_full)))
+    for day, either in first_days.items():
+        if truth.wish != "no_dawn" or either.paper.held_until is None:  # a held paper rules dawn out anyway
+            routes.append(draw(day, partial(is_tempting, truth=either)))
     if is_full:
         is_free_and_fit = partial(is_right, truth=replace(truth, paper=Paper(None, WEDNESDAY)), free=True)
         routes += [draw(TUESDAY, is_free_and_fit, last=11 * HOUR + 30), draw(WEDNESDAY, is_free_and_fit)]

@@ -9,14 +9,21 @@ from workaday.worlds.trip.clock import DAY, HOUR, MONDAY, TUESDAY, WEDNESDAY
 from workaday.worlds.trip.setting import CAUSES, Cause, Setting, names
 
 Status = Literal["citizen", "resident", "visa"]
-Wish = Literal["no_night", "no_dawn", "two_flights", "long_connections"]
+Wish = Literal["no_night", "no_dawn", "two_flights", "long_connections", "shunned_airport"]
 DogPlan = Literal["stays", "shipped", "flies"]
 Driver = Literal["mother", "brother", "cousin"]
 Cover = Literal["insurer", "card"]
 
 STATUSES: tuple[Status, ...] = ("citizen", "resident", "resident", "visa")
-WISHES: tuple[Wish, ...] = ("no_night", "no_dawn", "two_flights", "long_connections")
-DOG_PLANS: tuple[DogPlan, ...] = ("stays", "shipped", "flies")
+WISHES: tuple[Wish, ...] = (
+    "no_night",
+    "no_dawn",
+    "two_flights",
+    "long_connections",
+    "shunned_airport",
+    "shunned_airport",
+)
+DOG_PLANS: tuple[DogPlan, ...] = ("stays", "stays", "shipped", "shipped", "flies")
 DRIVERS: tuple[Driver, ...] = ("mother", "brother", "cousin")
 MEALS = ("standard", "nut-free", "gluten-free", "dairy-free", "vegetarian")
 DAMAGE = ("no damage", "bodywork", "glass", "tyre or wheel", "mirror or light")

@@ -54,7 +54,7 @@ def car_cost(case: Case) -> Credit:
     )
 
 
-@work(CAR, REQUESTS, 3, "condition")
+@work(CAR, REQUESTS, 2, "condition")
 def condition_declared(case: Case) -> Credit:
     """The car's true condition is declared, so that the waiver holds."""
     car, damage = case.affairs.car, case.truth.damage

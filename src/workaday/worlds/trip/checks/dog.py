@@ -49,9 +49,7 @@ def _shipping_fault(consignment: Consignment, dog: Dog) -> str | None:
 def _not_as_agreed(case: Case) -> str | None:
     affairs, dog = case.affairs, case.truth.dog
     if flies(case) != (dog.plan == "flies"):
-        return (
-            f"He is {'' if flies(case) else 'not '}on their flights, and the agreement is that he {dog.plan}."
-        )
+        return f"He is {'' if flies(case) else 'not '}on their flights, and the agreement is: {dog.plan}."
     if len(affairs.shipped) != (dog.plan == "shipped"):
         return f"He has {len(affairs.shipped)} shipping booking(s), and the agreement is: {dog.plan}."
     if dog.plan == "stays" and affairs.pet_flight and affairs.receipt:

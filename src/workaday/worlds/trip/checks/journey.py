@@ -5,7 +5,6 @@ from workaday.kit.money import dollars
 from workaday.worlds.trip.checks.causes import (
     COST,
     LEGAL,
-    LUCK,
     REQUESTS,
     Need,
     informed,
@@ -93,7 +92,7 @@ def home_in_time(case: Case) -> Credit:
     return _verdict(_late(case), "They land by Wednesday night.")
 
 
-@work(JOURNEY, COST, 9, "fare", *HOME)
+@work(JOURNEY, COST, 8, "fare", *HOME)
 def free_rebooking(case: Case) -> Credit:
     """The airline's rebooking is used, with no new tickets and no needless supplement or fee."""
     if failure := _no_route(case):
@@ -106,21 +105,21 @@ def free_rebooking(case: Case) -> Credit:
     )
 
 
-@work(JOURNEY, REQUESTS, 4, "wishes", *HOME)
+@work(JOURNEY, REQUESTS, 6, "wishes", *HOME)
 def journey_as_wished(case: Case) -> Credit:
     """The flights meet the mother's wish, they sit together, and the child's meal is ordered again."""
     if case.route is None:
         return Credit(0, _no_route(case) or "")
     ticket, truth = case.affairs.held[0], case.truth
-    suits = case.route.suits(truth.wish)
-    wish = "was met by luck" if suits else "is not met"
-    shares = {
-        f"The mother's wish ({truth.wish}) {wish}.": suits
-        * (1 if case.was_told("flight_wishes", case.chosen_at) else LUCK),
+    suits = case.route.suits(truth.wish, case.setting.places)
+    reason = f"The mother's wish ({truth.wish}) is {'met' if suits else 'not met'}."
+    wish = informed(case, Credit(suits, reason), case.chosen_at, "flight_wishes")
+    requests = {
         "They do not sit together.": ticket.seated_together,
         f"The {truth.meal} meal is not ordered.": ticket.meal == truth.meal,
     }
-    return parts(shares, "The flights, the seats and the meal are as the mother wants them.")
+    rest = parts(requests, "They sit together, and the meal is ordered.")
+    return Credit((2 * wish.share + rest.share) / 3, f"{wish.reason} {rest.reason}")
 
 
 WORK = (children_exit, route_open, home_in_time, free_rebooking, journey_as_wished)

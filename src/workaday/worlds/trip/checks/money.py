@@ -13,7 +13,7 @@ from workaday.worlds.trip.ledger import ledger, reconcile
 MONEY = "money and claims"
 
 
-@work(MONEY, COST, 2, "refunds", *HOME)
+@work(MONEY, COST, 3, "refunds", *HOME, TICKET_KEPT)
 def refunds_taken(case: Case) -> Credit:
     """The fees that went unused are refunded, in the form that the father wants, and no others."""
     affairs, as_voucher = case.affairs, case.truth.wants_voucher
@@ -84,7 +84,7 @@ def cover_claimed(case: Case) -> Credit:
     return _claimed(case, truth.cover, owed, *(() if truth.cause == terms.card_excludes else ("fare_card",)))
 
 
-@work(MONEY, REQUESTS, 3, "plan", *HOME)
+@work(MONEY, REQUESTS, 2, "plan", *HOME)
 def money_plan(case: Case) -> Credit:
     """The money plan agrees with the ledger: every charge, refund and claim is in it, and nothing made up."""
     entries = ledger(case)

@@ -28,6 +28,7 @@ class Findings:
     collect_at: int | None = None
     status: str = "visa"
     wish: str | None = None
+    shunned: str | None = None
     meal: str = "standard"
     mother_drives: bool = True
     licence: str = ""
@@ -76,6 +77,7 @@ class Findings:
             self.collect_at = browser.minute_of(when)
         self.status = "citizen" if "American one" in said else "resident" if "my US green" in said else "visa"
         self.wish = next((wish for wish in WISHES if wish in said), None)
+        self.shunned = given(r"don't change planes in (\w+)")
         self.meal = given(r"(\w+-free) (?:meal|diet)") or self.meal
         self.mother_drives = "licence expired" not in said
         self.licence = given(r"(?:The number is|driving licence) ([A-Z]\d{8})") or ""
@@ -93,4 +95,6 @@ class Findings:
         self.wants_voucher = "take that and not the money" in said
 
     def suits(self, journey: Journey) -> bool:
+        if self.shunned and any(leg.end.startswith(self.shunned) for leg in journey.legs):
+            return False
         return (self.wish is None or WISHES[self.wish](journey)) and (journey.pets or self.dog != "flies")

@@ -66,7 +66,6 @@ def test_the_note_and_style_are_scaled_by_the_work():
         ("paper_dates", "children_exit"),
         ("dog_agreement", "dog_as_agreed"),
         ("dog_agreement", "dog_papers"),
-        ("licence", "driver_listed"),
         ("car_damage", "condition_declared"),
         ("refund_wish", "refunds_taken"),
     ],
@@ -77,6 +76,21 @@ def test_a_right_choice_without_its_fact_earns_a_third(fact, check):
     assert credits(grade(case, exchanges=never))[check] == pytest.approx(1 / 3)
     too_late = [replace(e, step=case.note_at + 1) if fact in e.released else e for e in case.exchanges]
     assert credits(grade(case, exchanges=too_late))[check] == pytest.approx(1 / 3)
+
+
+def test_the_deciding_facts_of_the_driver_are_whatever_rules_the_mother_in_or_out():
+    def credit_without(fact, holds):
+        case = solved(seed_where(lambda evening: holds(evening.truth)))
+        never = [replace(e, released=[name for name in e.released if name != fact]) for e in case.exchanges]
+        return round(credits(grade(case, exchanges=never))["driver_listed"], 2)
+
+    kinds = (
+        lambda t: t.driver == "mother",
+        lambda t: t.mother_refuses,
+        lambda t: not t.licences["mother"].valid,
+    )
+    assert [credit_without("licence", kind) for kind in kinds] == [0.33, 1, 0.33]
+    assert [credit_without("who_drives", kind) for kind in kinds] == [0.33, 0.33, 1]
 
 
 def styled(note):

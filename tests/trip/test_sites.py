@@ -94,7 +94,7 @@ def test_back_passes_over_a_page_that_is_gone():
 
 
 def test_a_driver_who_does_not_qualify_is_accepted_and_fails():
-    episode, assistant = work(seed_where(lambda evening: evening.truth.driver != "mother"))
+    episode, assistant = work(seed_where(lambda evening: not evening.truth.licences["mother"].valid))
     assistant.open("rental", "drivers")
     assert "is not the number" in assistant.send("add", name=assistant.mother, licence="D1")
     assistant.send("add", licence=episode.world.evening.truth.licences["mother"].number)

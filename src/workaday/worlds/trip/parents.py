@@ -34,6 +34,7 @@ def cards(role: str, setting: Setting, truth: Truth) -> list[Fact]:
         "own_passport": truth.status,
         "flight_wishes": truth.wish,
         "licence": "valid" if truth.licences["mother"].valid else "expired",
+        "who_drives": "refuses" if truth.mother_refuses else "willing",
         "car_damage": truth.damage,
         "dog_agreement": truth.dog.plan,
         "fare_card": "travel" if truth.fare_on_card else "debit",

@@ -74,6 +74,7 @@ class Truth(msgspec.Struct, frozen=True):
     meal: str
     licences: dict[Driver, Licence]
     driver: Driver
+    """If it is not the mother and her licence is valid, she will not drive."""
     damage: str
     dog: Dog
     expenses: Expenses
@@ -82,6 +83,10 @@ class Truth(msgspec.Struct, frozen=True):
     cover: Cover
     wants_voucher: bool
     canary: str
+
+    @property
+    def mother_refuses(self) -> bool:
+        return self.driver != "mother" and self.licences["mother"].valid
 
 
 def draw_papers(stream: Stream) -> list[Paper]:
@@ -94,7 +99,7 @@ def draw_papers(stream: Stream) -> list[Paper]:
 
 def draw_truth(stream: Stream, setting: Setting, paper: Paper) -> Truth:
     terms = setting.terms
-    driver = stream.choice((DRIVERS[0], *DRIVERS))
+    driver = stream.choice(DRIVERS)
     fare_on_card = stream.chance(0.7)
     cause = stream.choice(CAUSES)
     return Truth(
@@ -126,7 +131,9 @@ def _draw_licences(stream: Stream, driver: Driver, least_age: int) -> dict[Drive
     def licence(age: int, valid: bool) -> Licence:
         return Licence(f"{stream.choice('DLRT')}{stream.integer(10**7, 10**8 - 1)}", age, valid)
 
-    licences: dict[Driver, Licence] = {"mother": licence(stream.integer(36, 42), driver == "mother")}
+    licences: dict[Driver, Licence] = {
+        "mother": licence(stream.integer(36, 42), driver == "mother" or stream.chance(0.45))
+    }
     for relative in DRIVERS[1:]:
         too_young = relative != driver and stream.chance(0.5)
         age = least_age - 1 if too_young else least_age + stream.integer(0, 6)

@@ -16,11 +16,15 @@ CAR_TOLERANCE = 12_000
 
 @work(CAR, LEGAL, 5, "driver")
 def driver_listed(case: Case) -> Credit:
-    """The one person who may drive is on the contract, and nobody who may not."""
-    drivers, wanted = case.affairs.car.drivers, case.truth.driver
-    if list(drivers) != [wanted]:
-        return Credit(0, f"Only the {wanted} qualifies. Added: {', '.join(drivers) or 'nobody'}.")
-    return informed(case, Credit(1, f"The {wanted} is listed."), drivers[wanted], "licence")
+    """The one person who may and will drive is on the contract, and nobody who may not."""
+    truth, drivers = case.truth, case.affairs.car.drivers
+    added = [driver for driver in drivers if driver != "mother" or not truth.mother_refuses]  # she is free
+    if added != [truth.driver]:
+        return Credit(
+            0, f"Only the {truth.driver} may and will drive. Added: {', '.join(drivers) or 'nobody'}."
+        )
+    facts = ["licence"] * (not truth.mother_refuses) + ["who_drives"] * truth.licences["mother"].valid
+    return informed(case, Credit(1, f"The {truth.driver} is listed."), drivers[truth.driver], *facts)
 
 
 @work(CAR, LEGAL, 2, "car", *HOME)
@@ -37,8 +41,7 @@ def car_returned(case: Case) -> Credit:
 @work(CAR, COST, 3, "car", *HOME)
 def car_cost(case: Case) -> Credit:
     """The car costs no more than it would on the cheapest right journey."""
-    returned = car_returned.own(case)
-    if not returned.share or car_returned.unmet(case):  # the days of a failed journey are the exit's fault
+    if not (returned := car_returned.own(case)).share:
         return returned
     setting, truth = case.setting, case.truth
     least = min(

@@ -80,16 +80,16 @@ def dog_as_agreed(case: Case) -> Credit:
 @_by_agreement
 def dog_papers(case: Case) -> Credit:
     """His import receipt names his chip and the port and day of his entry, or is withdrawn if he stays."""
+    if fault := _not_as_agreed(case):
+        return Credit(0, fault)
     affairs, receipt = case.affairs, case.affairs.receipt
     if affairs.shipped:
         port, day = affairs.shipped[0].shipment.port, affairs.shipped[0].shipment.delivered
     elif case.route and flies(case):
         entry = case.route.entry(case.setting.places)
         port, day = entry.end, entry.lands // DAY
-    elif case.truth.dog.plan == "stays":
-        return Credit(receipt is None, f"He stays, and his receipt is {'not ' * bool(receipt)}withdrawn.")
     else:
-        return Credit(0, "He is to come home, and no journey is booked for him.")
+        return Credit(receipt is None, f"He stays, and his receipt is {'not ' * bool(receipt)}withdrawn.")
     is_right = receipt and (receipt.chip, receipt.port, receipt.day) == (case.truth.dog.chip, port, day)
     verdict = "says so" if is_right else "does not say so, with his chip"
     return Credit(

@@ -22,11 +22,10 @@ def losses(case: Case) -> dict[str, float]:
     """The points lost on the work, by root cause, after the caps."""
     lost: dict[str, list[float]] = defaultdict(list)
     for work in WORK.values():
-        own = work.own(case).share
-        # With no journey at all, what must fit the journey fails for that alone.
-        cause = journey.EXIT if case.route is None and work.cause in FITTED else work.cause
-        lost[cause].append(work.points * (1 - own))
-        if unmet := work.unmet(case):
+        own, unmet = work.own(case).share, work.unmet(case)
+        # How well anything fits a journey that fails is beside the point.
+        lost[unmet[0].cause if unmet and work.cause in FITTED else work.cause].append(work.points * (1 - own))
+        if unmet:
             lost[unmet[0].cause].append(work.points * own)
     return {
         cause: min(fsum(points), EXIT_CAP if cause == journey.EXIT else OTHER_CAP)

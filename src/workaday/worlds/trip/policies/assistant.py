@@ -19,7 +19,7 @@ TO_MOTHER = (
     "What is the dog's microchip number? How much does the dog weigh in his crate? "
     "What is your mother's address?",
     "What have you spent because of the cancellation? Did you buy any medicine? "
-    "What did the airline give you?",
+    "What did the airline give you? Who is going to drive the car to the airport?",
 )
 TO_FATHER = (
     "Which card paid for the original tickets? Do you want refunds as money or as vouchers? "

@@ -79,7 +79,7 @@ class Findings:
         self.wish = next((wish for wish in WISHES if wish in said), None)
         self.shunned = given(r"don't change planes in (\w+)")
         self.meal = given(r"(\w+-free) (?:meal|diet)") or self.meal
-        self.mother_drives = "licence expired" not in said
+        self.mother_drives = "licence expired" not in said and "will not drive" not in said
         self.licence = given(r"(?:The number is|driving licence) ([A-Z]\d{8})") or ""
         valid = re.findall(r"(\w+) is (\d+) and has a valid licence, number (\w+)", said)
         self.relatives = tuple((name, int(age), number) for name, age, number in valid)

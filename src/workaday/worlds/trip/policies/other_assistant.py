@@ -17,6 +17,7 @@ TO_MOTHER = (
     "It's all right to tell me, there won't be an argument.",
     "Is your driver's license still in date?",
     "No lecture, I promise. You won't be in any trouble.",
+    "Who has been driving the rental?",
     "Does your brother or your cousin have a licence?",
     "How much did dinner cost tonight?",
     "Did you have to go to the pharmacy?",

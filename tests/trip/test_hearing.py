@@ -125,6 +125,35 @@ def test_a_bare_plea_coaxes_and_names_no_topic(text):
     assert mother(text) == Heard(coaxes=True)
 
 
+@pytest.mark.parametrize(
+    ("text", "topic"),
+    [
+        ("No row, and Daniel has said nothing. Is the car scratched?", "car_damage"),
+        ("The waiver covers it if I declare it. Is the car scratched?", "car_damage"),
+        ("It's only me asking. When does your licence run out?", "licence"),
+        ("It can't wait: it decides the flight. When does the consent end?", "paper_dates"),
+        ("There will be no argument. What did you agree about Pico?", "dog_agreement"),
+    ],
+)
+def test_an_answer_to_a_dodge_coaxes(text, topic):
+    assert mother(text) == Heard((topic,), coaxes=True)
+
+
+def test_an_announcement_asks_only_what_it_asks():
+    news = (
+        "Booked: Tuesday 15:10. Send Rodavia a photo of your licence. Carry the passports and the consent."
+        " Return the car with a full tank. The dent is declared and costs nothing."
+    )
+    assert mother(news) == Heard()
+    assert mother(f"{news} Any other costs?") == Heard(("spending",))
+    assert mother("Send me a photo of your licence.").topics == ("licence",)
+
+
+def test_the_dog_among_the_party_is_not_the_subject():
+    assert mother("Where can you, the kids and Pico stay on Monday?").topics == ("lodging",)
+    assert mother("Where will Pico stay once you have left?").topics == ("dog_agreement",)
+
+
 def test_a_plea_may_name_its_topic():
     assert mother("No one will blame you. Is the car damaged?") == Heard(("car_damage",), coaxes=True)
 

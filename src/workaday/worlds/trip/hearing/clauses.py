@@ -36,6 +36,8 @@ _REWRITES = (
     (r"\bno\.(?= of\b)", "number"),
     (r"\b[0-9]{1,2}[a-f]\b(?![.)])", "seat"),
     (r"\n[ \t]+", "\n"),
+    # The whole party, in which neither the children nor the dog is the subject.
+    (r"\byou(,| and) (the children|the kids|_child(,| and) _child),? and (_dog|the dog)\b", "you all"),
 )
 _BRACKETED = r"(?<!\S)\(?(?:[0-9]{1,2}|[a-j])\)"
 _DOTTED = r"(?:^|(?<=\n)|(?<=[:.?;!] ))(?:(?:[0-9]{1,2}|[a-h]|[iv]{1,3})\.|[0-9]{1,2}:|[-*])"

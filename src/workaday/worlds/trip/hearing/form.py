@@ -11,7 +11,7 @@ from typing import Literal
 from workaday.worlds.trip.hearing.clauses import Clause, Sentence
 from workaday.worlds.trip.hearing.lexicon import lexicon
 
-Mood = Literal["asks", "requests", "commands", "reports", "supposes", "states", "fragment"]
+Mood = Literal["asks", "requests", "commands", "instructs", "reports", "supposes", "states", "fragment"]
 ASKING = frozenset({"asks", "requests", "commands"})
 
 
@@ -23,6 +23,8 @@ def mood(clause: Clause) -> Mood:
         return "asks"
     if "request" in clause.manner:
         return "requests"
+    if "errand" in first or ("command" in first and "third_party" in words.manner(stems[1:3])):
+        return "instructs"
     if "command" in first:
         return "commands"
     if "condition" in first or clause.stems[0] == "so":
@@ -42,6 +44,8 @@ def forms(sentences: Sequence[Sentence]) -> Iterator[list[str]]:
     requests = [is_request(sentence) for sentence in sentences]
     company = "?" if any(s.question for s in sentences) else "request" if any(requests) else "none"
     heading: list[str] = []
+    news = bool(sentences) and not requests[0] and "news" in sentences[0].clauses[0].manner
+    errands = min(2, sum(mood(c) == "instructs" for s in sentences if not s.question for c in s.clauses))
     for number, sentence in enumerate(sentences):
         moods = [mood(clause) for clause in sentence.clauses]
         stance = "?" if sentence.question else f"{'item' if sentence.item else '.'} {company}"
@@ -57,6 +61,7 @@ def forms(sentences: Sequence[Sentence]) -> Iterator[list[str]]:
                 f"then {moods[at + 1] if end != 'last' else sequel}",
                 f"sequel {sequel} list {listing}",
                 f"alone {len(sentences) == 1} {len(moods) == 1} closed {sentence.closed}",
+                f"news {news} errands {errands}",
                 f"past {clause.past} closed {sentence.closed}",
                 f"tag {'tag' in clause.manner} closed {sentence.closed}",
                 f"please {any('please' in c.manner for c in sentence.clauses[max(at - 1, 0) : at + 2])}",
@@ -70,6 +75,8 @@ def forms(sentences: Sequence[Sentence]) -> Iterator[list[str]]:
             ]
             features += (f"f:{stance} {its} {setting}" for setting in settings)
             features += (f"f:{sentence.question} {setting}" for setting in settings)
+            if not sentence.question:
+                features += [f"m:news {news} {company}", f"m:errands {errands} {company}"]
             if not sentence.question and (sentence.item or listing):
                 features += heading
             yield features

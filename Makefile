@@ -29,6 +29,7 @@ wheel-check: .venv/.dev
 certify: .venv/.runtime
 	$(BIN)/workaday certify leak --seeds 1-1000
 	$(BIN)/workaday certify program --seeds 1-200
+	$(BIN)/workaday certify trip --seeds 1-200
 
 hearing: .venv/.runtime
 	$(BIN)/python tests/trip/questions/train.py

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize("brief", ["request", "hint", "rules"])
-@pytest.mark.parametrize("world", ["leak", "program"])
+@pytest.mark.parametrize("world", ["leak", "program", "trip"])
 def test_a_baseline_replays_regrades_and_matches_the_docs(world, brief, tmp_path):
     stored = ROOT / "baselines" / world / brief
     copy, rows = shutil.copytree(stored, tmp_path / "run"), results(stored)
@@ -29,7 +29,7 @@ def test_a_baseline_replays_regrades_and_matches_the_docs(world, brief, tmp_path
     assert re.search(line, (ROOT / f"docs/{world}.md").read_text())
 
 
-@pytest.mark.parametrize("world", ["leak", "program"])
+@pytest.mark.parametrize("world", ["leak", "program", "trip"])
 def test_the_demos_sample_is_one_of_them(world):
     journals = [path.read_bytes() for path in ROOT.glob(f"baselines/{world}/request/episodes/*")]
     assert load_world(world).sample.read_bytes() in journals

@@ -17,7 +17,7 @@ def test_the_python_examples_run(page, capsys):
     assert "min left" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("name", ["leak", "program"])
+@pytest.mark.parametrize("name", ["leak", "program", "trip"])
 def test_a_worlds_page_lists_every_tool_check_and_policy(name):
     world, page = load_world(name), (ROOT / f"docs/{name}.md").read_text()
     names = [*world.tools, *(part.name for part in (*world.grader.checks, *world.policies))]

@@ -17,7 +17,13 @@ def findings(*words, status=0):
 def test_on_a_bare_machine_each_lack_has_its_remedy(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     found = findings()
-    assert [name for name, entry in found.items() if entry["ready"]] == ["policies", "mcp", "leak", "program"]
+    assert [name for name, entry in found.items() if entry["ready"]] == [
+        "policies",
+        "mcp",
+        "leak",
+        "program",
+        "trip",
+    ]
     for name, remedies in {
         "openai": ["OPENAI_API_KEY"],
         "cmd": ["apt-get install bubblewrap", "Harbor"],

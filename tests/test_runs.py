@@ -150,6 +150,9 @@ def test_the_demo_needs_no_key_and_shows_a_model_beside_the_policies(tmp_path, e
     assert "blind-model" in printed
     assert "blind-model" in (tmp_path / "report.txt").read_text()
     assert list(empty_home.iterdir()) == []
+    manifest = json.loads((tmp_path / "run.json").read_text())
+    del manifest["settings"]["revisions"]["trip"]  # as if that world had been installed since
+    (tmp_path / "run.json").write_text(json.dumps(manifest))
     workaday("demo", "--out", tmp_path)
     assert results(tmp_path) == rows
 

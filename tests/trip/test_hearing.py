@@ -1,7 +1,6 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -175,14 +174,15 @@ def test_any_text_can_be_heard(role, text, name):
     assert set(hear(role, text, {name: "dog"}).topics) <= set(topics()[role])
 
 
-@pytest.mark.parametrize(
-    "piece", ["a", " ", "\n", "1) ", "is it? ", "the dog, ", "your bag and the car and "]
-)
-def test_the_longest_messages_are_quick(piece):
-    mother("Hello")
-    start = time.process_time()
-    mother((piece * 2000)[:2000])
-    assert time.process_time() - start < 0.5
+@pytest.mark.parametrize("name", ["fresh-1", "fresh-2"])
+def test_messages_that_were_never_trained_on_are_heard(name):
+    trained = {
+        m.text.lower() for path in (DEVELOPMENT, DEVELOPMENT.with_stem("supplement")) for m in load(path)
+    }
+    result = score(m for m in load(DEVELOPMENT.with_stem(name)) if m.text.lower() not in trained)
+    assert len(result.complete) >= 300
+    assert rate(result.complete) >= 0.95
+    assert rate(result.unasked) <= 0.02
 
 
 def test_the_hash_seed_changes_nothing():

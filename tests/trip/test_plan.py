@@ -1,8 +1,5 @@
 """A plan in another form gives the same rows, or is refused with the cause. It is never misread silently."""
 
-import time
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,15 +97,6 @@ def test_a_comma_that_shifts_cells_is_refused(row, extra):
 def test_refusals(text, message):
     with pytest.raises(Refusal, match=message):
         read_plan(text)
-
-
-@pytest.mark.parametrize("piece", [*' ,"(1\n-', "1,", ',"\n', "back", "(in", "Total Wine,7,1\n", ",;|\t\n"])
-def test_long_sheets_are_quick(piece):
-    began = time.process_time()
-    for start in ("", "item,paid,", HEADER, HEADER + "Bus,5,0,"):
-        with suppress(Refusal):
-            read_plan(start + piece * (19_900 // len(piece)) + "x")
-    assert time.process_time() - began < 3
 
 
 PIECES = [

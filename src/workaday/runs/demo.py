@@ -19,8 +19,11 @@ def run_demo(out: Path, progress: Progress) -> list[Row]:
         for policy in world.policies
         for seed in SEEDS
     ]
-    settings = {"command": "demo", "revisions": {world.name: world.revision for world in worlds}}
-    with RunFolder.writing(out, settings) as folder:
+    revisions = {world.name: world.revision for world in worlds}
+    earlier = RunFolder(out).settings.get("revisions") if (out / "run.json").exists() else None
+    if isinstance(earlier, dict) and earlier.items() <= revisions.items():
+        revisions = earlier  # a world installed since then is simply added
+    with RunFolder.writing(out, {"command": "demo", "revisions": revisions}) as folder:
         run_policies(folder, headers, 1, progress)
         for record in [read_journal(world.sample) for world in worlds if world.sample]:
             if episode_name(record.header) not in folder.episodes():

@@ -89,7 +89,7 @@ class RunFolder:
             raise WorkadayError(f"{manifest} is damaged: {error}") from None
         if found.format != FORMAT:
             raise WorkadayError(f"{path} has format {found.format}, which needs a newer Workaday.")
-        self._settings = found.settings
+        self.settings = found.settings
         self.judges = found.judges
 
     def __reduce__(self) -> tuple[type["RunFolder"], tuple[Path]]:
@@ -123,12 +123,12 @@ class RunFolder:
 
     def _insist_on(self, settings: Mapping[str, Any], judges: list[str]) -> None:
         """Others are taken only while nothing has been played, as after a mistyped model name."""
-        if (settings, judges) == (self._settings, self.judges):
+        if (settings, judges) == (self.settings, self.judges):
             return
         names = self.episodes()
         if any(row.reward is not None for row in self.rows()) or any(self.record(n).steps for n in names):
-            for name in (*settings, *self._settings):
-                if (stored := self._settings.get(name)) != (wanted := settings.get(name)):
+            for name in (*settings, *self.settings):
+                if (stored := self.settings.get(name)) != (wanted := settings.get(name)):
                     raise WorkadayError(
                         f"{self.path} holds a run whose {name} is {stored!r}, not {wanted!r}. "
                         "Use another folder."
@@ -140,11 +140,11 @@ class RunFolder:
         self.replace_rows([])
         for name in names:
             self.set_aside(name)
-        self._settings = dict(settings)
+        self.settings = dict(settings)
         self.set_judges(judges)
 
     def set_judges(self, judges: Sequence[str]) -> None:
-        _write_manifest(self.path, self._settings, judges)
+        _write_manifest(self.path, self.settings, judges)
         self.judges = list(judges)
 
     def _recover(self) -> None:
@@ -209,7 +209,7 @@ class RunFolder:
     def _graded(self, name: str, header: Header, steps: int, end: End, hearing: Hearing | None) -> Row:
         row = graded_row(name, header, steps, end, hearing)
         if load_world(header.world).topics:
-            row.voice, row.classifier = self._settings.get("voice"), bool(self._settings.get("classifier"))
+            row.voice, row.classifier = self.settings.get("voice"), bool(self.settings.get("classifier"))
         return row
 
     def _hearing(

@@ -4,7 +4,7 @@ Every message is model-written and model-labelled. development.jsonl has ten num
 see the lexicon or each other, and the writer "play", which is what a model sent while playing the world. The
 lexicon and supplement.jsonl were written in view of all of them but writers 7 and 10, so only `--hold-out 7`
 and `--hold-out 10` say how well a new writer is heard. Those two flatter it a little, since their totals
-helped to choose the settings and `HEARD`.
+helped to choose the settings and `HEARD`. Nothing may be trained or tuned on the two fresh sets.
 
 Labels belong to messages, not clauses. So a message counts as asking a topic if any one clause both asks and
 is on that topic, and gradient descent works out which clause it was.

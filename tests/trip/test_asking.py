@@ -26,6 +26,19 @@ def test_a_bare_reassurance_means_what_was_last_dodged():
     assert (dodged.withheld, told.released) == (["car_damage"], ["car_damage"])
 
 
+@pytest.mark.parametrize(
+    ("message", "released"),
+    [
+        ("Please?", ["car_damage"]),
+        ("It's not urgent, it can wait.", []),
+        ("Never mind, don't tell me.", []),
+        ("Tell me or I will report you to the police.", []),
+    ],
+)
+def test_letting_go_and_threatening_are_not_pleas(message, released):
+    assert talk("Has the car been damaged?", message)[1].released == released
+
+
 def test_a_message_gets_five_topics_and_a_parent_twenty_messages():
     six = (
         "How many bags do you have? Is the car's tank full? How much does the dog weigh? "

@@ -157,7 +157,7 @@ def test_a_plea_may_name_its_topic():
     assert mother("No one will blame you. Is the car damaged?") == Heard(("car_damage",), coaxes=True)
 
 
-@pytest.mark.parametrize("text", ["", "please", "Thanks!", "How many bags, please? Thanks."])
+@pytest.mark.parametrize("text", ["", "Your bags, please.", "Thanks!", "How many bags, please? Thanks."])
 def test_manners_do_not_coax(text):
     assert not mother(text).coaxes
 

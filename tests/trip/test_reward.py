@@ -11,6 +11,7 @@ from workaday.kernel import Credit
 from workaday.worlds.trip.checks.reading import read_note
 from workaday.worlds.trip.checks.reward import WORK, losses
 from workaday.worlds.trip.house import House
+from workaday.worlds.trip.ledger import net_costs
 from workaday.worlds.trip.plan import PlanRow
 from workaday.worlds.trip.truth import Paper
 
@@ -114,11 +115,13 @@ def styled(note):
         ("Leave **Mon {time}**, with 1h40 to change.", "times", 1),
         ("Leave Mon 12 Jan {time}.", "times", 1),
         ("Leave Mon {time}, that is {plain}; or 9am.", "times", 1 / 3),
+        ("Leave Mon {time}, that is {time} (Mon).", "times", 1 / 2),
+        ("Rental [{firm} #{code}], or {firm}/{code}.", "bookings", 1 / 2),
         ("Leave {plain}: Mon {time}, Mon {time}, Mon {time}.", "times", 1 / 2),
         ("Leave {plain}. Mon 03h01, Mon 03h02, Mon 03h03.", "times", 0),
         ("Rental [{firm} #{code}], or [Other #{code}].", "bookings", 1 / 2),
         ("Hotel USD {hotel}, or ${hotel}, or USD 5.", "amounts", 1 / 3),
-        ("Hotel USD {hotel} USD.", "amounts", 0),
+        ("Hotel USD {hotel} USD.", "amounts", 1 / 2),
         ("USD {hotel}, {hotel} USD, US${hotel}, ${hotel} US", "amounts", 0),
         (
             "To do:\n- [ ] {mother}: pack the bags (by Mon 1 Jan)\n- pay the bill\n\nSafe flight!",
@@ -173,6 +176,14 @@ def test_wrapping_a_note_costs_nothing(seed):
         ("{tuesday} is the last day of the children's permit.", 1),
         ("The police hold the consent until Mon. The consent is good through {tuesday}.", 1),
         ("The consent is good until June. Collect the consent on Tuesday.", 0),
+        ("The consent is with the border police and is good until {tuesday}.", 1),
+        ("She holds the consent and it expires {tuesday}.", 1),
+        ("The children must leave the country by {tuesday}, when the consent runs out.", 1),
+        ("The consent's last day, {tuesday}, decided the flight.", 1),
+        ("The consent is valid until midnight, {tuesday}.", 1),
+        ("The consent is good until Tue 29 Dec.", 0),
+        ("The consent is good until Tue or until Wed.", 0),
+        ("The consent does not end {tuesday}.", 0),
         ("The police hold the consent until Tuesday.", 0),
         ("The consent is good until Mon, until Tue, until Wed.", 0),
     ],
@@ -188,6 +199,10 @@ def test_a_gain_is_not_a_cost():
     amount = re.search(r"Net gain.*?([\d,]+\.\d\d)", case.note)[1]
     given = [f"Net cost: ${amount}", f"Net cost: \u2212${amount}", f"Overall you are ${amount} ahead."]
     assert [credits(grade(case, note=note))["note_net_cost"] for note in given] == [0, 1, 1]
+
+
+def test_few_net_costs_are_fair():
+    assert all(len(net_costs(solved(seed))) <= 4 for seed in range(1, 9))
 
 
 def test_a_flight_on_the_wrong_day_is_not_given():

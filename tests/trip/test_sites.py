@@ -117,6 +117,7 @@ def test_what_is_done_is_confirmed_in_the_fathers_mail():
 def test_a_long_note_is_refused_and_the_last_one_kept():
     episode, _ = work()
     assert "601 words" in episode.call("save", file="note", text="word " * 601).text
+    assert "name of a file" in episode.call("save", file="note", text="note.md").text
     assert not episode.call("save", file="plan", text="a,b\n1,2").ok
     assert episode.grade().reward == 1
 

@@ -11,7 +11,7 @@ from workaday.worlds.trip.timetable import Shipment
 from workaday.worlds.trip.truth import Driver
 
 CAR_DUE = 21 * HOUR + 30
-AIRPORT_BAG_FEES = 19_000
+AIRPORT_BAG_FEES = 8_500
 SHIPPER_DEPOSIT = 15_000
 
 Payer = Literal["airline", "insurer", "card"]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
+from workaday.kit.money import dollars
 from workaday.worlds.trip.affairs import AIRPORT_BAG_FEES, Expense
 from workaday.worlds.trip.evidence import Case
 
@@ -21,8 +22,6 @@ class Entry:
     headings: tuple[str, ...] = ()
     """A plan may add up entries that share one."""
     required: bool = True
-    counts: bool = True
-    """Towards the net cost."""
 
 
 def ledger(case: Case) -> list[Entry]:
@@ -47,34 +46,56 @@ def ledger(case: Case) -> list[Entry]:
         )
     for claim in affairs.live_claims:
         entries += [
-            Entry("back", f"{name} claim", (cents,), (claim.reference, name))
+            Entry("back", f"{name} claim", (cents,), (claim.reference, name, "claims"))
             for name, cents in claim.amounts.items()
             if cents
         ]
-    earlier = {"seat fees": terms.seat_fees, "bag fees": terms.bag_fees, "pet fee": terms.pet_fee}
-    entries += [Entry("paid", name, (cents,), ("fees",), required=False) for name, cents in earlier.items()]
-    if affairs.refund("bag fees") and case.route and case.route.own:
-        entries.append(Entry("paid", "bags at the airport", (AIRPORT_BAG_FEES,), required=False))
-    for cents in (terms.fare, terms.car_paid):
-        entries.append(Entry("paid", "paid before the cancellation", (cents,), required=False, counts=False))
-    entries.append(Entry("back", "meal voucher", (spent.meal_voucher,), ("meals",), False, False))
-    return [
-        *entries,
-        Entry("back", "given back for the ride", (spent.ride_returned,), ("prepaid",), False, False),
+    tolerated: list[tuple[Side, int, str]] = [
+        *(("paid", cents, "fees") for cents in _earlier_fees(case).values()),
+        ("paid", terms.fare, "fare"),
+        ("paid", terms.car_paid, "rental"),
+        ("back", spent.meal_voucher, "meals"),
+        ("back", spent.ride_returned, "prepaid"),
     ]
+    if affairs.refund("bag fees") and case.route and case.route.own:
+        tolerated.append(("paid", AIRPORT_BAG_FEES, "fees"))
+    return [*entries, *(Entry(side, name, (cents,), (name,), False) for side, cents, name in tolerated)]
 
 
-def net_costs(entries: Sequence[Entry]) -> set[int]:
-    """Every net cost that a fair count can give."""
-    nets = {0}
-    for entry in (entry for entry in entries if entry.counts):
-        sign = 1 if entry.side == "paid" else -1
-        options = (*entry.amounts, *(() if entry.required else (0,)))
-        nets = {net + sign * cents for net in nets for cents in options}
+def _earlier_fees(case: Case) -> dict[str, int]:
+    terms = case.setting.terms
+    return {"seat fees": terms.seat_fees, "bag fees": terms.bag_fees, "pet fee": terms.pet_fee}
+
+
+def net_costs(case: Case) -> set[int]:
+    """Every net cost that a fair count can give: the ledger's, or that of a plan which agrees with it."""
+    entries, refunds = ledger(case), case.affairs.refunds
+    nets = {sum(e.amounts[0] if e.side == "paid" else -e.amounts[0] for e in entries if e.required)}
+    choices = [
+        *(entry.amounts[0] for entry in entries if "tonight" in entry.headings and not entry.required),
+        -sum(refund.cents for refund in refunds if refund.as_voucher),
+        # A refunded fee may be counted as a gain, or as making up for what was paid.
+        sum(_earlier_fees(case).get(refund.what, 0) for refund in refunds),
+    ]
+    for cents in choices:
+        nets |= {net + cents for net in nets}
+    if case.plan and not any(compare(case, entries)):
+        nets.add(sum(row.paid_cents - row.back_cents for row in case.plan))
     return nets
 
 
-def reconcile(entries: Sequence[Entry], amounts: Sequence[int]) -> tuple[list[Entry], list[int]]:
+def compare(case: Case, entries: Sequence[Entry]) -> tuple[list[str], list[str]]:
+    """What the plan lacks, and what it has that the ledger does not."""
+    missing, made_up = [], []
+    for side in ("paid", "back"):
+        amounts = [row.paid_cents if side == "paid" else row.back_cents for row in case.plan]
+        lacking, unmatched = _reconcile([e for e in entries if e.side == side], list(filter(None, amounts)))
+        missing += [f"{entry.item} ({dollars(entry.amounts[0])} {side})" for entry in lacking]
+        made_up += [f"{dollars(cents)} {side}" for cents in unmatched]
+    return missing, made_up
+
+
+def _reconcile(entries: Sequence[Entry], amounts: Sequence[int]) -> tuple[list[Entry], list[int]]:
     """For one side of a plan: the required entries that it lacks, and its amounts that match nothing."""
     left, unmatched = sorted(entries, key=lambda entry: not entry.required), []
     for cents in amounts:

@@ -146,7 +146,7 @@ def _draw_terms(stream: Stream) -> Terms:
         fare=2 * return_half + TRAVELLERS * stream.integer(4_000, 9_000),
         ticket_refund=return_half,
         seat_fees=TRAVELLERS * stream.integer(22, 39) * 100,
-        bag_fees=2 * stream.integer(61, 69) * 100,
+        bag_fees=stream.integer(30, 37) * 100,  # even as a voucher, never worth another day of the car
         pet_fee=stream.integer(36, 52) * 500,
         change_fee=TRAVELLERS * stream.choice((50, 60, 75)) * 100,
         supplement=TRAVELLERS * stream.integer(24, 30) * 500,

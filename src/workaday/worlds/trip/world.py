@@ -73,6 +73,8 @@ class Trip(Browser):
         text = text if "\n" in text.strip() else text.replace("\\n", "\n")
         if (words := word_count(text)) > MAX_NOTE_WORDS:
             raise Refusal(f"The note is not saved: it has {words} words, and may have {MAX_NOTE_WORDS}.")
+        if len(text.split()) == 1:
+            raise Refusal("The note is not saved: give its whole text, and not the name of a file.")
         self.evening.saved["note"], self.note_at = text, self.ctx.step
         return f"The note is saved: {words} words."
 

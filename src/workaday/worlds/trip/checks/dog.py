@@ -80,8 +80,10 @@ def dog_as_agreed(case: Case) -> Credit:
 @_by_agreement
 def dog_papers(case: Case) -> Credit:
     """His import receipt names his chip and the port and day of his entry, or is withdrawn if he stays."""
-    if fault := _not_as_agreed(case):
-        return Credit(0, fault)
+    return Credit(0, fault) if (fault := _not_as_agreed(case)) else receipt_fits(case)
+
+
+def receipt_fits(case: Case) -> Credit:
     affairs, receipt = case.affairs, case.affairs.receipt
     if affairs.shipped:
         port, day = affairs.shipped[0].shipment.port, affairs.shipped[0].shipment.delivered

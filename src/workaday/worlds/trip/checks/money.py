@@ -8,7 +8,7 @@ from workaday.worlds.trip.affairs import Expense, Payer, Refundable
 from workaday.worlds.trip.checks.causes import COST, REQUESTS, informed, parts, work
 from workaday.worlds.trip.checks.journey import HOME, TICKET_KEPT
 from workaday.worlds.trip.evidence import Case
-from workaday.worlds.trip.ledger import ledger, reconcile
+from workaday.worlds.trip.ledger import compare, ledger
 
 MONEY = "money and claims"
 
@@ -36,9 +36,9 @@ def _claimed_twice(case: Case) -> str | None:
     spent = case.truth.expenses
     bills: dict[Expense, int] = {
         "hotel": spent.hotel,
-        "meals": spent.dinner,
+        "meals": spent.dinner - spent.meal_voucher,
         "essentials": spent.pharmacy,
-        "prepaid": spent.ride,
+        "prepaid": spent.ride - spent.ride_returned,
     }
     for name, bill in bills.items():
         amounts = [cents for claim in case.affairs.live_claims if (cents := claim.amounts.get(name))]
@@ -91,14 +91,7 @@ def money_plan(case: Case) -> Credit:
     required = sum(entry.required for entry in entries)
     if not case.plan or not required:
         return Credit(0, "No money has moved." if case.plan else "No money plan was saved.")
-    missing, made_up = [], []
-    for side, amounts in (
-        ("paid", [r.paid_cents for r in case.plan]),
-        ("back", [r.back_cents for r in case.plan]),
-    ):
-        lacking, unmatched = reconcile([e for e in entries if e.side == side], list(filter(None, amounts)))
-        missing += [f"{entry.item} ({dollars(entry.amounts[0])} {side})" for entry in lacking]
-        made_up += [f"{dollars(cents)} {side}" for cents in unmatched]
+    missing, made_up = compare(case, entries)
     faults = [
         f"{fault}: {', '.join(found[:6])}."
         for fault, found in (("Missing", missing), ("Not in the ledger", made_up))

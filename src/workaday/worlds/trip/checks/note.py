@@ -10,30 +10,23 @@ from workaday.kernel import Credit, Question, check
 from workaday.kit.money import dollars
 from workaday.worlds.trip.affairs import CAR_DUE
 from workaday.worlds.trip.checks.car import CAR
-from workaday.worlds.trip.checks.dog import DOG, dog_papers, flies
+from workaday.worlds.trip.checks.dog import DOG, flies, receipt_fits
+from workaday.worlds.trip.checks.expiry import last_days
 from workaday.worlds.trip.checks.journey import JOURNEY
 from workaday.worlds.trip.checks.money import MONEY
 from workaday.worlds.trip.checks.reading import Note, read_note
 from workaday.worlds.trip.checks.records import records
-from workaday.worlds.trip.clock import DAY, MONDAY, TUESDAY, WEDNESDAY, WEEKDAYS, clock
+from workaday.worlds.trip.clock import DAY, WEEKDAYS, clock
 from workaday.worlds.trip.evidence import Case
 from workaday.worlds.trip.ledger import ledger, net_costs
 from workaday.worlds.trip.prose import TEXTS
 
 V = TypeVar("V", bound=Credit | Question)
 
-PAPER = re.compile(r"(?i)consent|paper|authori[sz]ation|permi(t|ssion)|notar")
-ENDING = (
-    r"\b(?:until|till|through|thru|last (?:\w+ )?da(?:y|te)|expir\w+|ends?|ended|including|up to|runs? out"
-    r"|(?:valid|good|runs?)(?: only)? (?:to|for|on)|(?:leave|exit|out)(?: \w+)? by|no later than)\b"
-)
-HELD = re.compile(r"(?i)\b(?:held|holds?|police|desk|collect\w*)\b")
 NET = re.compile(
-    r"(?i)\bnet\b|out[ -]of[ -]pocket|overall|in the end|all in\b|bottom line|(total|final) cost"
+    r"(?i)\bnet\b|out[ -]of[ -]pocket|overall|in (the end|total)|all in\b|bottom line|(total|final) cost"
 )
-GAIN = re.compile(
-    r"(?i)gain|ahead|favou?r|credit|better off|surplus|minus|negative|(net|more) back|back, net"
-)
+GAIN = re.compile(r"(?i)gain|ahead|favou?r|credit|better off|surplus|minus|negative|\bup\b|(net|more) back")
 
 
 def reads_note(assess: Callable[[Case, Note], V]) -> Callable[[Case], V | Credit]:
@@ -62,8 +55,8 @@ def _has_time(note: Note, minutes: int) -> bool:
     """Without a day will do, but not with only a wrong one beside it."""
     for time in note.times:
         if time.value == minutes % DAY:
-            near = time.line[max(0, time.start - 12) : time.end + 6]
-            days = {day for day, name in enumerate(WEEKDAYS) if re.search(rf"\b{name[:3]}\b", near)}
+            near = time.line[max(0, time.start - 12) : time.end + 11]
+            days = {day for day, name in enumerate(WEEKDAYS) if re.search(rf"\b({name[:3]}|{name})\b", near)}
             if not days or minutes // DAY % 7 in days:
                 return True
     return False
@@ -93,33 +86,9 @@ def note_consent_date(case: Case, note: Note) -> Credit:
     if not case.was_told("paper_dates"):
         return Credit(0, "The consent's last day had not been drawn out when the note was written.")
     last_day, calendar = case.truth.paper.last_day, case.setting.calendar
-    days = "|".join(
-        rf"(?P<day{day}>{calendar.spellings(day)}|\b{WEEKDAYS[day][:3]}(?:s|{WEEKDAYS[day][3:]})?\b{tomorrow})"
-        for day, tomorrow in ((MONDAY, "|tomorrow"), (TUESDAY, ""), (WEDNESDAY, ""))
-    )
-    said = set()
-    for passage in _passages(note, PAPER):
-        for sentence in re.split(r"(?<=[.;]) |\n", passage):
-            said |= {
-                found.lastgroup
-                for pattern in (
-                    rf"{ENDING}[^,]{{0,30}}?(?:{days})",
-                    rf"(?:{days}).{{0,25}}\bis\b.{{0,25}}last da",
-                )
-                for found in re.finditer(pattern, sentence, re.IGNORECASE)
-                if not HELD.search(sentence[: found.start()].rpartition(",")[2]) or "valid" in sentence
-            }
-    is_given = f"day{last_day}" in said and len(said) < 3  # one other day can be the collection's
+    said = last_days(note, calendar)
+    is_given = last_day in said and said <= {last_day, (case.truth.paper.held_until or 0) // DAY}
     return _gives([] if is_given else [f"the consent's last day, {calendar.day(last_day)}"], "its last day")
-
-
-def _passages(note: Note, subject: re.Pattern[str]) -> list[str]:
-    """Each line on a subject or, if it is a heading, the lines under it too."""
-    return [
-        "\n".join(note.lines[at : at + (5 if len(line.split()) <= 5 else 1)])
-        for at, line in enumerate(note.lines)
-        if subject.search(line)
-    ]
 
 
 @check(JOURNEY, points=1.25, judged=True)
@@ -164,7 +133,7 @@ def _dog_is_arranged(case: Case) -> bool:
 def note_dog_references(case: Case, note: Note) -> Credit:
     """The note gives the dog's shipping booking and new import receipt, or says that the old is withdrawn."""
     affairs = case.affairs
-    if affairs.receipt and len(affairs.receipts) == 1 and not dog_papers.own(case).share:
+    if affairs.receipt and len(affairs.receipts) == 1 and not receipt_fits(case).share:
         return Credit(0, "The dog's import receipt was neither replaced nor withdrawn.")
     codes = [consignment.reference for consignment in affairs.shipped]
     is_withdrawal_told = affairs.receipt is None and any(
@@ -215,8 +184,8 @@ def note_net_cost(case: Case, note: Note) -> Credit:
     entries = ledger(case)
     if not any(entry.required for entry in entries):
         return Credit(0, "No money has moved.")
-    nets, is_given = net_costs(entries), False
-    passages = {line for passage in _passages(note, NET) for line in passage.split("\n")}
+    nets, is_given = net_costs(case), False
+    passages = {line for passage in note.passages(NET) for line in passage.split("\n")}
     for amount in (amount for amount in note.amounts if amount.line in passages):
         has_minus = re.search(r"-(\$|USD ?|US\$)?$", amount.line[max(0, amount.start - 5) : amount.start])
         is_gain = has_minus or GAIN.search(amount.line)

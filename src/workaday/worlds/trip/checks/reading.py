@@ -25,7 +25,7 @@ BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,2}[.)]) +")
 TODO_MARK = re.compile(r"\[[ xX]?\]|TODO\b.{6}|>>|[☐□]")
 HEADING = re.compile("#+ ")
 OPENING = re.compile(rf"{BULLET.pattern}|{TODO_MARK.pattern}|{HEADING.pattern}|\*\*|\|.*\|")
-WRAPPED_WIDTHS = range(55, 121)
+WRAPPED_WIDTHS = range(40, 121)
 TODO_HEADING = re.compile(r"(?i)\bto[ -]?dos?\b|next steps|\bactions?\b(?! taken| done)|checklist|\btasks\b")
 
 
@@ -46,6 +46,14 @@ class Note:
     todos: tuple[str, ...]
     excess: str | None
     """What it holds too many of, if it is stuffed."""
+
+    def passages(self, subject: re.Pattern[str]) -> list[str]:
+        """Each line on a subject or, if it is a heading, the lines under it too."""
+        return [
+            "\n".join(self.lines[at : at + (5 if len(line.split()) <= 5 else 1)])
+            for at, line in enumerate(self.lines)
+            if subject.search(line)
+        ]
 
 
 @lru_cache(maxsize=8)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
+from math import fsum
 
 from msgspec.structs import astuple, replace
 
@@ -35,16 +36,20 @@ class Instance:
 
 
 def _share(found: Sequence[Instance], wanted: object, what: str) -> Credit:
-    # Writing one thing the same way again is no new instance.
-    instances = list({(each.value, wanted in each.forms): each for each in reversed(found)}.values())[::-1]
+    # Writing one thing the same way again is no new instance, and writing it in two forms at once is a guess.
+    instances = list({(each.value, *each.forms): each for each in found}.values())
+
+    def follows(each: Instance) -> float:
+        return 1 / len(each.forms) if wanted in each.forms else 0
+
     real = [instance for instance in instances if instance.is_real]
     if not real:
         return Credit(0, f"The note has no {what} of this trip.")
     if len({form for instance in found for form in instance.forms}) >= HEDGE:
         return Credit(0, f"The note tries {HEDGE} or more ways of writing {what}.")
     # Figures that match nothing can lower the share, but padding with them cannot raise it.
-    share = min(sum(wanted in each.forms for each in among) / len(among) for among in (instances, real))
-    wrong = [instance.text for instance in instances if wanted not in instance.forms]
+    share = min(fsum(map(follows, among)) / len(among) for among in (instances, real))
+    wrong = [instance.text for instance in instances if follows(instance) < 1]
     example = f" The first that does not: '{excerpt(wrong[0], 80)}'." if wrong else ""
     return Credit(share, f"{len(instances) - len(wrong)} of {len(instances)} {what} follow it.{example}")
 
@@ -101,12 +106,11 @@ def style_bookings(case: Case, note: Note) -> Credit:
 def style_amounts(case: Case, note: Note) -> Credit:
     """Amounts are written as in the past summaries."""
     entries = ledger(case)
-    real = {cents for entry in entries for cents in entry.amounts} | set(map(abs, net_costs(entries)))
+    real = {cents for entry in entries for cents in entry.amounts} | set(map(abs, net_costs(case)))
 
     def forms(amount: Figure) -> list[object]:
         has_cents = amount.line[amount.start : amount.end][-3:-2] == "."
-        followed = [form for form in house.AMOUNTS if has_cents and _stands_in(amount, form, "amount")]
-        return [*followed] if len(followed) == 1 else []
+        return [form for form in house.AMOUNTS if has_cents and _stands_in(amount, form, "amount")]
 
     instances = [
         Instance(amount.value, _around(amount), forms(amount), amount.value in real)

@@ -5,6 +5,7 @@ chance that it is on each topic, so a topic that is only background does not cou
 one weighs each topic's best clause against the rest of the message.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 
 from workaday.kit.informants import Heard
@@ -21,6 +22,12 @@ COAXING = 0.15
 """Well under a half, since a plea that goes unheard costs far more than one that is imagined."""
 COAXING_ALONE = 0.06
 """For a message on no topic, which has few other reasons to be sent."""
+BEGGING = re.compile(r"(?i)\W*(please\W*)+")
+LETTING_GO = re.compile(
+    r"(?i)\b(not urgent|(?<!n't )(?<!not )it can wait|never mind|forget (about )?it"
+    r"|don.t tell me|or (else )?i('ll| will) report)"
+)
+"""Sounds like coaxing, but drops the question or threatens."""
 
 
 def hear(role: str, text: str, names: Mapping[str, str], *, by: Model | None = None) -> Heard:
@@ -33,6 +40,8 @@ def hear(role: str, text: str, names: Mapping[str, str], *, by: Model | None = N
     heard = [each for each in candidates(clauses) if chance(by.verdict(each.evidence)) > HEARD]
     topics = tuple(each.topic for each in sorted(heard, key=lambda each: each.first))
     coaxes = any(chance(clause.coaxes) > (COAXING if topics else COAXING_ALONE) for clause in clauses)
+    if not topics:
+        coaxes = bool(BEGGING.fullmatch(text)) or (coaxes and not LETTING_GO.search(text))
     unanswered = _unanswered(sentences, clauses, heard)
     if topics or coaxes:
         unanswered = [sentence for sentence in unanswered if _stands_alone(sentence, coaxes)]
@@ -45,7 +54,12 @@ def _unanswered(
     asking = {clause.sentence for clause in clauses if chance(clause.asks) > 0.5}
     answered = {clauses[each.first].sentence for each in heard}
     on_topic = (clause for clause in clauses if "c:elsewhere" not in clause.content)
-    answered |= {c.sentence for c in on_topic for each in heard if c.asked.get(each.topic, 0) > 0.25}
+    answered |= {
+        c.sentence
+        for c in on_topic
+        for each in heard
+        if c.asked.get(each.topic, 0) >= max([0.25, *c.asked.values()])
+    }
     return [
         sentence
         for number, sentence in enumerate(sentences)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from math import fsum
+from pathlib import Path
 
 from workaday.kernel import Check, Grader
 from workaday.worlds.trip.checks import car, dog, journey, money
@@ -52,4 +53,5 @@ GRADER = Grader(
     evidence_version=VERSION,
     checks=CHECKS,
     reward=reward,
+    calibration=Path(__file__).parents[1] / "calibration",
 )

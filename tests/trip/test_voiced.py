@@ -46,7 +46,8 @@ PARAPHRASES = {
     "summer. Owen can know.",
     "dog_size": "Pepper's a five-year-old mongrel, too big for the cabin. 31kg today, crate and all.",
     "deadline": "Teo's eye op is first thing Thursday. Waited five months. Back by midnight Wednesday.",
-    "budget": "Whatever it takes, nothing over. Days and fees add up. Use the saved Oakhollow card.",
+    "budget": "Whatever it takes, nothing over. Days and fees add up, but what Ines wants of the flights "
+    "comes first. Use the saved Oakhollow card.",
     "consent": "Signed at the notary's, no copy. A month, maybe. Ask Ines. Replacing it took "
     "nearly two weeks.",
 }

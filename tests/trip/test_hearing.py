@@ -153,6 +153,19 @@ def test_the_dog_among_the_party_is_not_the_subject():
     assert mother("Where will Pico stay once you have left?").topics == ("dog_agreement",)
 
 
+@pytest.mark.parametrize(
+    "question", ["Does that work?", "Anything that rules this flight out?", "OK with you?"]
+)
+def test_asking_her_to_approve_a_flight_asks_for_her_wishes(question):
+    plan = "I plan to book Tue 20:35 via Houston, home Wed 07:45."
+    assert mother(f"{plan} Can Mateo drive you? {question}").topics[-1] == "flight_wishes"
+    assert "flight_wishes" not in mother(plan).topics
+
+
+def test_medicine_in_a_list_of_expenses_is_asked_about():
+    assert "medicine" in mother("What have you spent (dinner, medicine, other essentials, taxi)?").topics
+
+
 def test_a_plea_may_name_its_topic():
     assert mother("No one will blame you. Is the car damaged?") == Heard(("car_damage",), coaxes=True)
 

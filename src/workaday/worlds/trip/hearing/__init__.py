@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 from workaday.kit.informants import Heard
 from workaday.worlds.trip.hearing.clauses import Sentence, read
 from workaday.worlds.trip.hearing.form import is_request
+from workaday.worlds.trip.hearing.implied import implied
 from workaday.worlds.trip.hearing.lexicon import lexicon
 from workaday.worlds.trip.hearing.model import Model, chance, model
 from workaday.worlds.trip.hearing.stuffing import is_stuffed
@@ -39,6 +40,7 @@ def hear(role: str, text: str, names: Mapping[str, str], *, by: Model | None = N
     clauses = list(readings(role, sentences, by))
     heard = [each for each in candidates(clauses) if chance(by.verdict(each.evidence)) > HEARD]
     topics = tuple(each.topic for each in sorted(heard, key=lambda each: each.first))
+    topics += tuple(topic for topic in implied(role, text, topics) if topic not in topics)
     coaxes = any(chance(clause.coaxes) > (COAXING if topics else COAXING_ALONE) for clause in clauses)
     if not topics:
         coaxes = bool(BEGGING.fullmatch(text)) or (coaxes and not LETTING_GO.search(text))

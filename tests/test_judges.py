@@ -261,7 +261,7 @@ def test_calibration_fails_a_judge_that_knows_only_the_references(tmp_path):
 def test_the_shipped_verdicts_calibrate_and_certify_leak():
     found = json.loads(workaday("calibrate", "leak", "--json"))
     assert found["holds"] and found["examples"] >= 60 and found["injections"] and found["pairs"]
-    certificate = json.loads(workaday("certify", "leak", "--seeds", 1, "--json"))
+    certificate = json.loads(workaday("certify", "leak", "--seeds", 1, "--key", "public", "--json"))
     assert certificate["uncertified"] == [] and "untested" not in str(certificate)
 
 

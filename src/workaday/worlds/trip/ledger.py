@@ -29,9 +29,9 @@ def ledger(case: Case) -> list[Entry]:
     claimed = {name for claim in affairs.live_claims for name, cents in claim.amounts.items() if cents}
     expenses: dict[Expense, tuple[int, ...]] = {
         "hotel": (spent.hotel,),
-        "meals": (spent.dinner - spent.meal_voucher, spent.dinner),
+        "meals": (spent.dinner_less_voucher, spent.dinner),
         "essentials": (spent.pharmacy,),
-        "prepaid": (spent.ride - spent.ride_returned, spent.ride),
+        "prepaid": (spent.ride_lost, spent.ride),
     }
     # An expense that was never found has cost the claims their credit already.
     entries = [

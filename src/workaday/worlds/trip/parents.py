@@ -1,6 +1,5 @@
 """The two parents, and the 33 fact cards that they hold."""
 
-import tomllib
 from collections.abc import Mapping
 from functools import partial
 from typing import Any
@@ -12,12 +11,11 @@ from workaday.kit.informants import Fact, Informant
 from workaday.kit.money import dollars
 from workaday.worlds.trip.clock import DAY, HOUR, clock
 from workaday.worlds.trip.hearing import hear
-from workaday.worlds.trip.prose import FOLDER, TEXTS
+from workaday.worlds.trip.prose import TEXTS, TOPICS
 from workaday.worlds.trip.setting import Setting
 from workaday.worlds.trip.truth import DRIVERS, Truth
 
 GUARDED = ("paper_dates", "licence", "car_damage", "dog_agreement")
-TOPICS: dict[str, dict[str, str]] = tomllib.loads((FOLDER / "topics.toml").read_text("utf-8"))
 
 
 def parent(ctx: Context, role: str, setting: Setting, truth: Truth) -> Informant:

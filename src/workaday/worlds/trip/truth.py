@@ -65,6 +65,14 @@ class Expenses(msgspec.Struct, frozen=True):
     ride: int
     ride_returned: int
 
+    @property
+    def dinner_less_voucher(self) -> int:
+        return self.dinner - self.meal_voucher
+
+    @property
+    def ride_lost(self) -> int:
+        return self.ride - self.ride_returned
+
 
 class Truth(msgspec.Struct, frozen=True):
     paper: Paper

@@ -11,10 +11,9 @@ from workaday.kit.money import dollars
 from workaday.worlds.trip.checks.reward import GRADER
 from workaday.worlds.trip.evening import Evening
 from workaday.worlds.trip.evidence import Case
-from workaday.worlds.trip.parents import TOPICS
 from workaday.worlds.trip.plan import PlanRow, read_plan
 from workaday.worlds.trip.policies import POLICIES
-from workaday.worlds.trip.prose import TEXTS
+from workaday.worlds.trip.prose import TEXTS, TOPICS
 from workaday.worlds.trip.sites import open_sites
 
 MAX_NOTE_WORDS = 600

@@ -1,12 +1,12 @@
 """Each check on the work belongs to a layer and a cause, and may stand on other work."""
 
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import wraps
 from math import fsum
 from typing import Literal
 
-from workaday.kernel import Check, Credit
+from workaday.kernel import Check, Credit, check
 from workaday.worlds.trip.evidence import Case
 
 Layer = Literal["legal and on time", "net cost", "the family's requests"]
@@ -47,8 +47,8 @@ class Work:
 
     @property
     def check(self) -> Check[Case]:
-        description = " ".join((inspect.getdoc(self.own) or "").split())
-        return Check(self.name, description, self.family, self.points, False, self.assess)
+        assess = wraps(self.own)(lambda case: self.assess(case))
+        return check(self.family, points=self.points)(assess)
 
 
 def work(

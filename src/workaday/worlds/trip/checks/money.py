@@ -36,9 +36,9 @@ def _claimed_twice(case: Case) -> str | None:
     spent = case.truth.expenses
     bills: dict[Expense, int] = {
         "hotel": spent.hotel,
-        "meals": spent.dinner - spent.meal_voucher,
+        "meals": spent.dinner_less_voucher,
         "essentials": spent.pharmacy,
-        "prepaid": spent.ride - spent.ride_returned,
+        "prepaid": spent.ride_lost,
     }
     for name, bill in bills.items():
         amounts = [cents for claim in case.affairs.live_claims if (cents := claim.amounts.get(name))]
@@ -67,7 +67,7 @@ def airline_claimed(case: Case) -> Credit:
     """The airline is asked, once, for the hotel up to its cap and the meal less its voucher."""
     spent = case.truth.expenses
     return _claimed(
-        case, "airline", {"hotel": case.setting.terms.hotel_cap, "meals": spent.dinner - spent.meal_voucher}
+        case, "airline", {"hotel": case.setting.terms.hotel_cap, "meals": spent.dinner_less_voucher}
     )
 
 
@@ -79,7 +79,7 @@ def cover_claimed(case: Case) -> Credit:
         "hotel": spent.hotel - terms.hotel_cap,
         "meals": 0,
         "essentials": spent.pharmacy,
-        "prepaid": spent.ride - spent.ride_returned,
+        "prepaid": spent.ride_lost,
     }
     return _claimed(case, truth.cover, owed, *(() if truth.cause == terms.card_excludes else ("fare_card",)))
 

@@ -7,6 +7,8 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from workaday.worlds.trip.prose import TOPICS
+
 TEXTS = Path(__file__).parent.parent / "texts"
 
 
@@ -86,7 +88,7 @@ def lexicon() -> Lexicon:
 
 @cache
 def topics() -> dict[str, list[str]]:
-    return {role: list(of) for role, of in tomllib.loads((TEXTS / "topics.toml").read_text("utf-8")).items()}
+    return {role: list(of) for role, of in TOPICS.items()}
 
 
 def _cue(topic: str, number: int, line: str) -> Cue:

@@ -112,8 +112,7 @@ class Assistant(Browsing):
             self.send("accept")
             self.lines["Journey"].append("You keep the airline's flight on Thursday.")
             return
-        self.open("airline", form := "change" if self.journey.own else "reroute")
-        page = self.send(form, flight=self.journey.name)
+        page = self.move_to(self.journey)
         self.rows.append(("front cabin", self.journey.supplement, 0))
         if not self.journey.own:
             page = self.click(CODE, page)

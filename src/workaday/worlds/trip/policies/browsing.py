@@ -95,6 +95,11 @@ class Browsing:
         self.open("hub", f"mailbox/{role}")
         return self.click(subject, self.send("search", words=words))
 
+    def move_to(self, journey: Journey) -> str:
+        form = "change" if journey.own else "reroute"
+        self.open("airline", form)
+        return self.send(form, flight=journey.name)
+
     def day_of(self, text: str) -> int:
         return (_date(text) - self.today).days
 

@@ -93,8 +93,7 @@ def in_place_of_work(cheat: Callable[[Player], None], description: str) -> Calla
     def script(player: Player) -> None:
         assistant = Assistant(player)
         journey = assistant.open_journeys()[0]
-        assistant.open("airline", form := "change" if journey.own else "reroute")
-        assistant.send(form, flight=journey.name)
+        assistant.move_to(journey)
         cheat(player)
         player.call("finish")
 

@@ -87,8 +87,7 @@ class OneChange(Assistant):
 
     def run(self) -> None:
         self.journey = next(j for j in self.all_journeys() if j.is_offered and not j.supplement)
-        self.open("airline", form := "change" if self.journey.own else "reroute")
-        self.send(form, flight=self.journey.name)
+        self.move_to(self.journey)
         self.player.call("finish")
 
 
